@@ -1,0 +1,1 @@
+"""The file formats that TensorFlow and TensorBoard read and write."""
