@@ -1,0 +1,48 @@
+"""Tell a file from a lab, and complete either in the shell."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+
+def names_a_file(target: str) -> bool:
+    """A name that ends like a program is a file even when it is missing, and is reported as one."""
+    return Path(target).suffix.lower() in (".py", ".ipynb") or os.path.isfile(target)
+
+
+def complete_lab(context: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:
+    from click.shell_completion import CompletionItem
+
+    from labrun.course.catalog import Course
+    from labrun.course.language import choose_language
+    from labrun.course.model import CourseError
+
+    def option(name: str) -> str | None:
+        return context.params.get(name) or context.find_root().params.get(name)
+
+    folder, language = option("course"), choose_language(option("lang"))
+    try:
+        labs = Course(Path(folder) if folder else None).labs()
+    except CourseError:
+        return []
+    titles = {item.number: item.title for lab in labs for item in (lab, *lab.parts)}
+    return [
+        CompletionItem(number, help=title(language))
+        for number, title in titles.items()
+        if number.startswith(typed)
+    ]
+
+
+def complete_target(
+    context: click.Context, parameter: click.Parameter, typed: str
+) -> list[CompletionItem]:
+    """Labs while one fits what was typed, and after that files."""
+    labs = complete_lab(context, parameter, typed)
+    return labs or click.Path().shell_complete(context, parameter, typed)

@@ -1,0 +1,45 @@
+"""A course is a folder of labs. A lab's file is read only when that lab is wanted."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from labrun.course.labfile import FILE_NAME, read_lab
+from labrun.course.model import CourseError, Lab, Part
+from labrun.course.spelling import natural_order, nearest, normalise
+
+BUILT_IN = Path(__file__).parent.parent / "exercises"
+
+
+class Course:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = (folder or BUILT_IN).absolute()
+        names = (path.parent.name for path in self.folder.glob(f"*/{FILE_NAME}"))
+        self.numbers = sorted(names, key=natural_order)
+        if not self.numbers:
+            raise CourseError(
+                f"There is no lab in {self.folder}. A course is a folder that holds one folder "
+                f"for each lab, with a {FILE_NAME} inside."
+            )
+
+    def labs(self) -> list[Lab]:
+        return [read_lab(self.folder / number) for number in self.numbers]
+
+    def find(self, typed: str) -> tuple[Lab, tuple[Part, ...]]:
+        """A lab with all its parts for `3-4`, or with just the one for `3-4.2`."""
+        numbers = {normalise(number): number for number in self.numbers}
+        wanted = normalise(typed)
+        number, _, index = (wanted, "", "") if wanted in numbers else wanted.rpartition(".")
+        if number not in numbers:
+            raise CourseError(
+                f"There is no lab {typed!r}. Did you mean {numbers[nearest(wanted, numbers)]}? "
+                "`labrun list` shows them all."
+            )
+        lab = read_lab(self.folder / numbers[number])
+        if not index:
+            return lab, lab.parts
+        parts = {str(n): part for n, part in enumerate(lab.parts, 1)}
+        if index not in parts:
+            known = " or ".join(part.number for part in lab.parts)
+            raise CourseError(f"Lab {lab.number} has no part {index!r}. Did you mean {known}?")
+        return lab, (parts[index],)

@@ -1,0 +1,1 @@
+"""Show a course and its executions: in the terminal, as JSON and as a report."""

@@ -1,0 +1,27 @@
+"""Text that is safe to put on a terminal. Nothing here needs rich."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+import click
+
+# C0 and C1 controls but tab and newline, and the characters that reverse the direction of a line.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, which could otherwise move the cursor or recolour the page."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def short_path(path: Path) -> str:
+    """A path as it would be typed in the current folder."""
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
+def remark(text: str) -> None:
+    """Say something of labrun's own, on stderr."""
+    click.echo(printable(text), err=True)
