@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 PROJECTOR_CONFIG = "projector_config.pbtxt"
 
 # The numbers of Event's fields, from event.proto.
-FILE_VERSION, GRAPH_DEF, SUMMARY, SESSION_LOG, RUN_METADATA = 3, 4, 5, 7, 8
+FILE_VERSION, GRAPH_DEF, SUMMARY, SESSION_LOG, RUN_METADATA, META_GRAPH_DEF = 3, 4, 5, 7, 8, 9
 
 _WALL_TIME = struct.Struct("<BdB")  # field 1 and its value, then the key of field 2, the step
 _file_numbers = itertools.count()

@@ -10,9 +10,13 @@ import contextlib
 import os
 import struct
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from google_crc32c import value as crc32c
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 _LENGTH = struct.Struct("<Q")
 _CHECKSUM = struct.Struct("<I")
@@ -20,7 +24,7 @@ _HEADER = struct.Struct("<8sI")
 _LARGEST_READ = 1 << 24
 
 
-def masked_crc32c(data: bytes) -> int:
+def masked_crc32c(data: bytes | NDArray[np.uint8]) -> int:
     """The CRC-32C, rotated and offset so that data holding its own checksum is still protected."""
     crc: int = crc32c(data)
     return ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF

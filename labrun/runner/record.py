@@ -57,6 +57,8 @@ class Fetch:
     count: int
     fed: tuple[Tensor, ...] = ()
     """Every tensor that was fed in a run that fetched this."""
+    fetched_at: Frame | None = None
+    """The line that first fetched it."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,8 @@ class RunRecord:
     """Those that were run or logged, in that order, then the default graph if it has nodes."""
     fetches: list[Fetch] = field(default_factory=list)
     """In order of first fetch."""
+    variables: dict[str, Any] = field(default_factory=dict)
+    """The last value of each variable that was initialised, by a name such as `w:0`."""
     caught: list[Failure] = field(default_factory=list)
     """Errors of `Session.run` and `get_variable` that the program handled itself."""
     writers: list[Writer] = field(default_factory=list)

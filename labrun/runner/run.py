@@ -2,12 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import contextlib
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from types import ModuleType
 
+from labrun.engine.graph import reset_default_graph
+from labrun.runner.failure import explain
+from labrun.runner.figures import Figures
+from labrun.runner.imports import program_imports
+from labrun.runner.legacy import old_habits
 from labrun.runner.logs import RunFolder
+from labrun.runner.output import Output
+from labrun.runner.patches import replaced
 from labrun.runner.progress import Progress
-from labrun.runner.record import RunRecord
+from labrun.runner.record import INTERRUPTED, RunRecord
+from labrun.runner.recorder import Recorder
+from labrun.runner.source import read_source
+from labrun.runner.writers import Writers
+from labrun.tf.summary import FileWriter
 
 
 def run_program(
@@ -36,4 +52,95 @@ def run_program(
     Nothing of labrun's own is printed; `failure.describe` puts a failure into words.
     Raises LogsError if `inside` is set and the folder cannot be made.
     """
-    raise NotImplementedError
+    record = RunRecord(program.absolute())
+
+    def note(text: str) -> None:
+        if text not in record.notes:
+            record.notes.append(text)
+            if on_note:
+                on_note(text)
+
+    recorder = Recorder(note)
+    writers = Writers(folder, part, note=note, on_logs=on_logs, on_graph=recorder.graph_logged)
+    output = Output(sys.stdout if echo else None)
+    figures = Figures()
+    if progress:
+        progress.calls = recorder.calls
+    working_folder = contextlib.chdir(writers.home()) if inside else contextlib.nullcontext()
+
+    uncaught = None
+    started = time.perf_counter()
+    try:
+        with (
+            program_imports(record.program.resolve().parent),
+            working_folder,
+            replaced(sys, argv=[str(record.program if inside else program), *args]),
+            old_habits(),
+            recorder.installed(),
+            replaced(FileWriter, keeper=writers),
+            contextlib.closing(writers),
+            figures.installed() if keep_figures else contextlib.nullcontext(),
+            output.installed(),
+        ):
+            _execute(record, after_cell=figures.end_cell)
+    except BaseException as error:
+        uncaught = error
+    record.seconds = time.perf_counter() - started
+
+    if isinstance(uncaught, BrokenPipeError) and output.reader_left:
+        record.status = 1
+    elif uncaught:
+        _record_ending(record, uncaught)
+    recorder.fill(record, uncaught)
+    record.stdout, record.figures, record.writers = output.text(), figures.pictures, writers.records
+    if record.writers:
+        record.logs = writers.home()
+    elif inside:
+        folder.remove_if_empty()
+    return record
+
+
+def _execute(record: RunRecord, after_cell: Callable[[], None]) -> None:
+    source = read_source(record.program)
+    record.source = source.text
+    codes = source.compile()
+    reset_default_graph()
+    threads = set(threading.enumerate())
+    with _main_module(record.program) as main:
+        for code in codes:
+            exec(code, vars(main))
+            if source.is_notebook:
+                after_cell()
+        for thread in set(threading.enumerate()) - threads:
+            if _is_awaited(thread):
+                thread.join()
+
+
+@contextlib.contextmanager
+def _main_module(program: Path) -> Iterator[ModuleType]:
+    """`tf.app.run`, pickle and multiprocessing all look for the program under this name."""
+    ours, main = sys.modules["__main__"], ModuleType("__main__")
+    main.__file__ = str(program)
+    sys.modules["__main__"] = main
+    try:
+        yield main
+    finally:
+        sys.modules["__main__"] = ours
+
+
+def _is_awaited(thread: threading.Thread) -> bool:
+    """Python waits for a script's threads. A pool's idle workers end only when Python does."""
+    work = getattr(thread, "_target", None) or type(thread)
+    return not thread.daemon and not getattr(work, "__module__", "").startswith("concurrent.")
+
+
+def _record_ending(record: RunRecord, error: BaseException) -> None:
+    if isinstance(error, KeyboardInterrupt):
+        record.status = INTERRUPTED
+    elif not isinstance(error, SystemExit):
+        record.status, record.failure = 1, explain(error)
+    elif error.code is None or isinstance(error.code, int):
+        record.status = error.code or 0
+    else:
+        record.status = 1
+        print(error.code, file=sys.stderr)  # as Python does for sys.exit("message")

@@ -1,0 +1,147 @@
+"""Watch a program's sessions, in bounded memory and at almost no cost to a step."""
+
+from __future__ import annotations
+
+import copy
+import functools
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+import labrun.tf
+from labrun.engine.graph import Graph, Operation, Tensor, get_default_graph
+from labrun.engine.origin import find_origin
+from labrun.engine.session import Session
+from labrun.runner.failure import calling_line, explain
+from labrun.runner.mistakes import GraphWatch
+from labrun.runner.patches import replaced
+from labrun.runner.record import Fetch, Frame, RunRecord
+
+MOST_GRAPHS = 32
+MOST_CALLS = 5_000
+MOST_ERRORS = 32
+MOST_BYTES = 32 << 20
+"""How much is kept of first values. The last values take as much again."""
+
+
+@dataclass(slots=True)
+class Call:
+    """One combination of fetches and feeds in one session."""
+
+    targets: Sequence[Tensor | Operation]
+    fed: Sequence[Tensor]
+    line: Frame | None
+    count: int = 0
+    first: Sequence[Any] = ()
+    last: Sequence[Any] = ()
+    """Empty, like `first`, where the values are too large to keep."""
+    when: int = 0
+
+
+class Recorder:
+    def __init__(self, note: Callable[[str], None]) -> None:
+        self.calls: list[Call] = []
+        self._note = note
+        self._watches: dict[Graph, GraphWatch] = {}
+        self._errors: list[Exception] = []
+        self._room = MOST_BYTES
+        self._clock = itertools.count()
+
+    @contextmanager
+    def installed(self) -> Iterator[None]:
+        with (
+            replaced(Session, observer=self.observe, run=self._noting_errors(Session.run)),
+            replaced(labrun.tf, get_variable=self._noting_errors(labrun.tf.get_variable)),
+        ):
+            yield
+
+    def observe(
+        self, session: Session, fetches: Sequence[Tensor | Operation], feeds: Sequence[Tensor]
+    ) -> Callable[[Sequence[Any]], None]:
+        graph = session.graph
+        watch = self._watch(graph)
+        if watch is None or len(self.calls) >= MOST_CALLS:
+            return lambda values: None
+        call = Call(fetches, feeds, calling_line())
+        self.calls.append(call)
+        clock = self._clock
+
+        def after_run(values: Sequence[Any]) -> None:
+            if call.first:
+                call.last = values
+            elif not call.count:
+                self._keep_first(call, values)
+            call.count += 1
+            call.when = next(clock)
+            if graph.version != watch.seen:
+                watch.look_at_growth()
+
+        return after_run
+
+    def graph_logged(self, graph: Graph) -> None:
+        if watch := self._watch(graph):
+            watch.logged, watch.logged_at = graph.version, find_origin()
+
+    def fill(self, record: RunRecord, uncaught: BaseException | None) -> None:
+        record.fetches = self._fetches()
+        record.caught = [explain(error) for error in self._errors if error is not uncaught]
+        if get_default_graph().version:
+            self._watch(get_default_graph())
+        record.graphs = list(self._watches)
+        ran = [getattr(fetch.target, "op", fetch.target) for fetch in record.fetches]
+        for graph, watch in self._watches.items():
+            watch.look_at_logged_graph(op for op in ran if op.graph is graph)
+
+    def _watch(self, graph: Graph) -> GraphWatch | None:
+        if graph not in self._watches and len(self._watches) < MOST_GRAPHS:
+            self._watches[graph] = GraphWatch(graph, self._note)
+        return self._watches.get(graph)
+
+    def _keep_first(self, call: Call, values: Sequence[Any]) -> None:
+        size = sum(map(_size, values))
+        if size <= self._room:
+            self._room -= size
+            # The program may go on to change the arrays that it was given.
+            call.first = call.last = [copy.copy(value) for value in values]
+
+    def _noting_errors(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(function)
+        def noting(*args: Any, **options: Any) -> Any:
+            try:
+                return function(*args, **options)
+            except Exception as error:
+                if len(self._errors) < MOST_ERRORS and error not in self._errors:
+                    self._errors.append(error)
+                raise
+
+        return noting
+
+    def _fetches(self) -> list[Fetch]:
+        """Merge the calls, since one tensor may be fetched in the company of different others."""
+        fetches: dict[Tensor | Operation, Fetch] = {}
+        latest: dict[Tensor | Operation, int] = {}
+        for call in self.calls:
+            if not call.count:
+                continue
+            for target, index in {target: i for i, target in enumerate(call.targets)}.items():
+                first, last = (call.first[index], call.last[index]) if call.first else (None, None)
+                dtype = target.dtype.base_dtype.name if isinstance(target, Tensor) else None
+                fetch = fetches.get(target) or Fetch(
+                    target, target.name, dtype, None, first, None, 0, fetched_at=call.line
+                )
+                if call.when >= latest.setdefault(target, call.when):
+                    latest[target] = call.when
+                    fetch = replace(
+                        fetch, last=last, shape=None if last is None else np.shape(last)
+                    )
+                fed = tuple(dict.fromkeys((*fetch.fed, *call.fed)))
+                fetches[target] = replace(fetch, count=fetch.count + call.count, fed=fed)
+        return list(fetches.values())
+
+
+def _size(value: Any) -> int:
+    return len(value) if isinstance(value, bytes) else getattr(value, "nbytes", 0)

@@ -1,0 +1,91 @@
+"""Decide where each FileWriter of a program writes: where it asked, and in the run's folder."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path, PureWindowsPath
+
+from labrun.engine.graph import Graph
+from labrun.events import PROJECTOR_CONFIG
+from labrun.formats.foreign import is_foreign
+from labrun.runner.logs import LogsError, RunFolder, make_new_folder, safe_name
+from labrun.runner.record import Writer
+from labrun.tf.summary._writer import FileWriter, Placement
+
+
+class Writers:
+    """The `FileWriter.keeper` for one program."""
+
+    def __init__(
+        self,
+        run: RunFolder,
+        part: str,
+        *,
+        note: Callable[[str], None],
+        on_logs: Callable[[Path], None] | None,
+        on_graph: Callable[[Graph], None],
+    ) -> None:
+        self.records: list[Writer] = []
+        self.graph_logged = on_graph
+        self._run, self._part = run, part
+        self._note, self._on_logs = note, on_logs
+        self._opened: list[FileWriter] = []
+        self._projectors: dict[Path, tuple[int | None, Path | None]] = {}
+
+    def home(self) -> Path:
+        """This program's folder within the run's, made if need be."""
+        home = self._run.create() / (safe_name(self._part) if self._part else "")
+        home.mkdir(exist_ok=True)
+        return home
+
+    def place(self, writer: FileWriter, logdir: str) -> Placement:
+        self._opened.append(writer)
+        asked = None if is_foreign(logdir) else Path(logdir).absolute()
+        if asked and self._run.path and asked.resolve().is_relative_to(self._run.path.resolve()):
+            placement = Placement(own=None, copy=asked)
+            asked.mkdir(parents=True, exist_ok=True)
+        else:
+            placement = Placement(own=asked, copy=self._new_copy(logdir, required=not asked))
+        if placement.copy:
+            self.records.append(Writer(logdir, placement.copy))
+            if self._on_logs and self._run.path and len(self.records) == 1:
+                self._on_logs(self._run.path)
+        folder = placement.first
+        self._projectors.setdefault(folder, (_projector_stamp(folder), placement.copy))
+        return placement
+
+    def close(self) -> None:
+        """Close what the program left open, and give the projector its points."""
+        for writer in self._opened:
+            writer.close()
+        for folder, (stamp, copy) in self._projectors.items():
+            if _projector_stamp(folder) not in (None, stamp):
+                from labrun.tf.contrib.tensorboard._embeddings import export_embeddings
+
+                for problem in export_embeddings(folder, copy):
+                    self._note(problem)
+
+    def _new_copy(self, logdir: str, *, required: bool) -> Path | None:
+        try:
+            copy = make_new_folder(self.home().joinpath(*_subfolder(logdir)))
+        except LogsError as error:
+            if required:
+                raise
+            self._note(str(error))
+            return None
+        if required:
+            self._note(f"{logdir} is not a folder of this computer, so its logs are in {copy}")
+        return copy
+
+
+def _subfolder(logdir: str) -> list[str]:
+    """`logs/train` stays `logs/train`; of an absolute path the last two names are kept."""
+    path = PureWindowsPath(logdir)  # reads both kinds of slash
+    names = [safe_name(name) for name in path.parts if name not in (path.anchor, "..")]
+    return (names[-2:] if path.anchor else names) or ["events"]
+
+
+def _projector_stamp(folder: Path) -> int | None:
+    """Tells a configuration that this program wrote from one that an earlier run left."""
+    config = folder / PROJECTOR_CONFIG
+    return config.stat().st_mtime_ns if config.is_file() else None

@@ -1,0 +1,3 @@
+"""tf.contrib.tensorboard"""
+
+from labrun.tf.contrib.tensorboard import plugins

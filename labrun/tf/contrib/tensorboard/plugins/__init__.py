@@ -1,0 +1,3 @@
+"""tf.contrib.tensorboard.plugins"""
+
+from labrun.tf.contrib.tensorboard.plugins import projector
