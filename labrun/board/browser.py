@@ -81,8 +81,9 @@ class Browser:
         reply = self.command(
             "Runtime.evaluate", expression=script, awaitPromise=True, returnByValue=True
         )
-        if "exceptionDetails" in reply:
-            raise BrowserError(reply["result"].get("description", "").partition("\n")[0])
+        if thrown := reply.get("exceptionDetails"):
+            description = thrown.get("exception", {}).get("description", thrown["text"])
+            raise BrowserError(description.partition("\n")[0].removeprefix("Error: "))
         return reply["result"].get("value")
 
     def resize(self, width: int, height: int, scale: float) -> None:

@@ -49,23 +49,34 @@ class Miss:
     reason: str
 
 
-def photograph(browser: Browser, url: str, tabs: Tabs) -> Iterator[Screenshot | Miss]:
-    """Yield a picture of each of `tabs`, and of each different graph, from one load of the page."""
-    camera = Camera(browser, url, len(tabs))
-    for tab, runs in tabs.items():
-        shots: list[Callable[[], Screenshot]]
-        if tab == "graphs":
-            groups = camera.group_by_graph(list(runs))
-            shots = [partial(camera.graph, alike) for alike in groups[:MOST_GRAPHS]]
-            if traced := next((run for run, traces in runs.items() if traces), None):
-                shots.append(partial(camera.graph, (traced,), runs[traced][-1]))
-        else:
-            shots = [camera.projector if tab == "projector" else partial(camera.cards, tab)]
-        for shot in shots:
-            try:
-                yield shot()
-            except BrowserError as error:
-                yield Miss(tab, str(error))
+def photograph(browser: Browser, url: str, tabs: Tabs) -> list[Screenshot | Miss]:
+    """A picture of each of `tabs`, and of each different graph, from one load of the page."""
+    try:
+        camera = Camera(browser, url, len(tabs))
+        plan = [(tab, shot) for tab, runs in tabs.items() for shot in _shots(camera, tab, runs)]
+    except BrowserError as error:
+        return [Miss(tab, str(error)) for tab in tabs]
+    results: list[Screenshot | Miss] = []
+    for tab, shot in plan:
+        try:
+            results.append(shot())
+        except BrowserError as error:
+            results.append(Miss(tab, str(error)))
+    return results
+
+
+def _shots(
+    camera: "Camera", tab: str, runs: dict[str, list[str]]
+) -> Iterator[Callable[[], Screenshot]]:
+    if tab == "projector":
+        yield camera.projector
+    elif tab != "graphs":
+        yield partial(camera.cards, tab)
+    else:
+        for alike in camera.group_by_graph(list(runs))[:MOST_GRAPHS]:
+            yield partial(camera.graph, alike)
+        if traced := next((run for run, traces in runs.items() if traces), None):
+            yield partial(camera.graph, (traced,), runs[traced][-1])
 
 
 class Camera:

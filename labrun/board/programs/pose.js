@@ -69,8 +69,10 @@ window.pose = (() => {
   async function openCards(tab) {
     const dashboard = await open(tab, `tf-${CARDS[tab][0]}-dashboard`);
     dashboard._ignoreYOutliers = false;
-    (await until("the tag filter", () => one("tf-tag-filterer", dashboard)))._tagFilter = ".";
-    dashboard._tagFilter = "."; // the audio tab does not listen to its search box
+    await until(`the tags of ${tab}`, () => one("tf-category-paginated-view", dashboard));
+    // Cleared first, since the audio tab misses a filter that was set before it opened.
+    const search = one("tf-tag-filterer", dashboard);
+    if (!searchResults(tab)) for (const filter of ["", "."]) search._tagFilter = filter;
     const grid = await until(`a card of ${tab}`, () => {
       const view = searchResults(tab);
       return view && cardsIn(view).length && view;

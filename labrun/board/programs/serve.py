@@ -3,7 +3,7 @@
 Usage: serve.py FIRST_PORT LAST_PORT
 
 Answers with a line `port: N`, or `port: ` and why none was free. Each line of input is then a JSON
-request with a `root` folder, a `label` for it and the `folders` in it to show. Once all their events
+request with a `root` folder, a `label` for it and the `folders` in it to show. Once their events
 are in memory it is answered with `loaded: ` and the runs that each tab has data for.
 
 This assembles TensorBoard's own application where its command line would, which gives three things
