@@ -78,8 +78,7 @@ def execute(
             )
         evidence = Evidence(program.path, record)
         checks = part.checks if part and not record.interrupted else ()
-        judged = tuple(judge(check, evidence) for check in checks)
-        results.append(PartResult(part, program.path, evidence, judged))
+        results.append(PartResult(part, program.path, evidence, judge(checks, evidence)))
         if record.interrupted:
             break
     return Execution(target.name, target.lab, tuple(results), folder.path)

@@ -1,0 +1,123 @@
+"""Starters, derived from the solutions.
+
+A statement that carries the comment `# step 2` is the student's to write. In the starter it keeps
+its outline, with `...` for the work: `total = ...  # TODO step 2`.
+"""
+
+from __future__ import annotations
+
+import ast
+import io
+import re
+import tokenize
+from pathlib import Path
+from typing import NamedTuple
+
+from labrun.course.language import Language, Text
+from labrun.course.model import CourseError, Lab, Part
+
+_MARK = re.compile(r"#\s*step (\d+)\s*")
+_TODO = Text("# TODO step {}", "# TODO 第 {} 步")
+_BLANK = re.compile(r"^[^#]*\.\.\.(?: as \w+)?:?\s*# TODO (?:step |第 )(\d+)")
+_FOOTER = Text(
+    "Replace each `...` with your code, then run: labrun check {}",
+    "把每个 `...` 换成你的代码，然后运行：labrun check {}",
+)
+
+
+class Blank(NamedTuple):
+    line: int
+    step: int
+
+
+def find_blanks(source: str) -> list[Blank]:
+    """The gaps of a starter that are still as they were."""
+    found = ((n, _BLANK.match(line)) for n, line in enumerate(source.splitlines(), 1))
+    return [Blank(n, int(match[1])) for n, match in found if match]
+
+
+def read_program(path: Path) -> str:
+    try:
+        with tokenize.open(path) as file:
+            return file.read()
+    except (SyntaxError, UnicodeDecodeError):
+        raise CourseError(f"{path}: not UTF-8. Save it again with the encoding UTF-8.") from None
+
+
+def make_starter(lab: Lab, part: Part, language: Language) -> str:
+    source = read_program(part.program)
+    for name in lab.data:
+        # Data that labs share lies outside their folders, but goes beside the starter.
+        source = source.replace(name, data_name(name))
+    try:
+        body = _blank_out(source, language)
+    except SyntaxError as error:
+        raise CourseError(f"{part.program}:{error.lineno}: {error.msg}") from None
+    if not find_blanks(body):
+        raise CourseError(
+            f"{part.program}: no statement ends in a comment such as `# step 1`, "
+            "so the starter would be the whole solution."
+        )
+    return _header(part, language) + body
+
+
+def data_name(name: str) -> str:
+    """Where one of a lab's data files goes in the student's folder."""
+    path = Path(name)
+    return path.name if path.is_absolute() or ".." in path.parts else name
+
+
+def _header(part: Part, language: Language) -> str:
+    from rich.console import Console
+    from rich.text import Text as Paragraph
+
+    title = Text("Lab {}: {}", "实验 {}：{}").format(part.number, part.title)
+    text = "\n\n".join(piece(language) for piece in (title, part.task, _FOOTER.format(part.number)))
+    # rich, unlike textwrap, knows that a Chinese character is two columns wide.
+    lines = Paragraph(text).wrap(Console(), 96)
+    return "".join(f"# {line.plain}".rstrip() + "\n" for line in lines) + "\n"
+
+
+def _blank_out(source: str, language: Language) -> str:
+    tree = ast.parse(source)
+    marks = {
+        token.start[0]: match[1]
+        for token in tokenize.generate_tokens(io.StringIO(source).readline)
+        if token.type == tokenize.COMMENT and (match := _MARK.fullmatch(token.string))
+    }
+    lines = source.split("\n")
+    statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt)]
+    for node in sorted(statements, key=lambda node: node.lineno, reverse=True):
+        last = _last_own_line(node, marks)
+        step = next((marks.pop(n) for n in range(node.lineno, last + 1) if n in marks), None)
+        if step is not None:
+            lead = lines[node.lineno - 1].encode()[: node.col_offset].decode()
+            lines[node.lineno - 1 : last] = [
+                f"{lead}{_outline(node)}  {_TODO.format(step)(language)}"
+            ]
+    return "\n".join(lines)
+
+
+def _last_own_line(node: ast.stmt, marks: dict[int, str]) -> int:
+    """A block's body is not part of it: only its heading is left blank."""
+    if isinstance(node, ast.With | ast.For | ast.While):
+        heading = range(node.lineno, node.body[0].lineno)
+        return next((line for line in heading if line in marks), node.lineno - 1)
+    return node.lineno - 1 if hasattr(node, "body") else node.end_lineno or node.lineno
+
+
+def _outline(node: ast.stmt) -> str:
+    match node:
+        case ast.Assign(targets=targets):
+            names = (ast.unparse(target).removeprefix("(").removesuffix(")") for target in targets)
+            return " = ".join([*names, "..."])
+        case ast.Return():
+            return "return ..."
+        case ast.While():
+            return "while ...:"
+        case ast.For(target=target):
+            return f"for {ast.unparse(target)} in ...:"
+        case ast.With(items=items):
+            alias = items[-1].optional_vars
+            return f"with ... as {ast.unparse(alias)}:" if alias else "with ...:"
+    return "..."
