@@ -1,4 +1,4 @@
-"""Serve `import tensorflow` from `labrun.tf`, and give the program its own folder to import from."""
+"""Serve `import tensorflow` from `labrun.tf`, and let the program import from its own folder."""
 
 from __future__ import annotations
 

@@ -66,6 +66,7 @@ def run_program(
     figures = Figures()
     if progress:
         progress.calls = recorder.calls
+    made_here = folder.path is None
     working_folder = contextlib.chdir(writers.home()) if inside else contextlib.nullcontext()
 
     uncaught = None
@@ -95,7 +96,7 @@ def run_program(
     record.stdout, record.figures, record.writers = output.text(), figures.pictures, writers.records
     if record.writers:
         record.logs = writers.home()
-    elif inside:
+    elif made_here:
         folder.remove_if_empty()
     return record
 

@@ -47,7 +47,7 @@ class Source:
         return "\n\n".join(cell.text.rstrip("\n") for cell in self.cells) + "\n"
 
     def compile(self) -> list[CodeType]:
-        """All of it before any of it runs, so that a late typo does not waste an hour's training."""
+        """All of it before any of it runs, so that a late typo wastes no training."""
         return [self._compile(cell) for cell in self.cells]
 
     def _compile(self, cell: Cell) -> CodeType:

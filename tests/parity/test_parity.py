@@ -1,0 +1,16 @@
+"""Each case prints under `labrun run` what it printed on TensorFlow 1.15.5."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.parity.check import check
+from tests.runner.programs import LABRUN
+
+CASES = sorted(Path(__file__).parent.glob("*/*.py"))
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.parent.name}/{case.stem}")
+def test_case(case):
+    problem = check(case, [*LABRUN, "run"], record=False)
+    assert problem is None, problem
