@@ -172,9 +172,12 @@ def answer(subject: str, text: object) -> None:
     print(f"\n{subject}: {text}", flush=True)
 
 
-def crash(failure: threading.ExceptHookArgs) -> None:
-    traceback.print_exception(failure.exc_value)
-    os._exit(1)
+def serve_or_exit(*arguments: Any) -> None:
+    try:
+        serve(*arguments)
+    except Exception:
+        traceback.print_exc()
+        os._exit(1)
 
 
 def main() -> None:
@@ -189,8 +192,9 @@ def main() -> None:
     # Import before reading: on Windows, loading numpy blocks while a thread waits on stdin.
     tensorboard = configure_tensorboard()
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.excepthook = crash
-    threading.Thread(target=serve, args=(tensorboard, listener, requests), daemon=True).start()
+    threading.Thread(
+        target=serve_or_exit, args=(tensorboard, listener, requests), daemon=True
+    ).start()
     for line in sys.stdin:
         requests.put(json.loads(line))
     os._exit(0)
