@@ -169,9 +169,13 @@ def check(lab: str | None, files: tuple[Path, ...], watch: bool, **options: Any)
     Without FILE, checks the files that `labrun new LAB` wrote here. Without LAB, checks every lab
     that was started in this folder.
     """
-    from labrun.commands import check
+    if watch:
+        from labrun.commands.watch import watch as keep_checking
 
-    sys.exit((check.watch if watch else check.check)(lab, files, **options))
+        keep_checking(lab, files, **options)
+    from labrun.commands.check import check
+
+    sys.exit(check(lab, files, **options))
 
 
 @main.command()

@@ -13,6 +13,7 @@ from labrun.course.rules import DASHBOARDS, KINDS
 from labrun.course.spelling import nearest
 
 FILE_NAME = "lab.toml"
+NOT_UTF_8 = "not UTF-8. Save it again with the encoding UTF-8."
 
 
 def read_lab(folder: Path) -> Lab:
@@ -20,7 +21,7 @@ def read_lab(folder: Path) -> Lab:
     try:
         lab = _Table(tomllib.loads(path.read_text(encoding="utf-8-sig")), path)
     except UnicodeDecodeError:
-        raise CourseError(f"{path}: not UTF-8. Save it again with the encoding UTF-8.") from None
+        raise CourseError(f"{path}: {NOT_UTF_8}") from None
     except (OSError, tomllib.TOMLDecodeError) as error:
         raise CourseError(f"{path}: {error}") from None
     lab.allow("title", "topic", "data", "part")

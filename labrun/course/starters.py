@@ -13,8 +13,10 @@ import tokenize
 from pathlib import Path
 from typing import NamedTuple
 
+from labrun.course.labfile import NOT_UTF_8
 from labrun.course.language import Language, Text
 from labrun.course.model import CourseError, Lab, Part
+from labrun.course.prose import wrap
 
 _MARK = re.compile(r"#\s*step (\d+)\s*")
 _TODO = Text("# TODO step {}", "# TODO 第 {} 步")
@@ -36,19 +38,20 @@ def find_blanks(source: str) -> list[Blank]:
     return [Blank(n, int(match[1])) for n, match in found if match]
 
 
-def read_program(path: Path) -> str:
+def solution_for_student(lab: Lab, part: Part) -> str:
+    """The solution as it would stand in a student's folder, with the lab's data beside it."""
     try:
-        with tokenize.open(path) as file:
-            return file.read()
+        with tokenize.open(part.program) as file:
+            source = file.read()
     except (SyntaxError, UnicodeDecodeError):
-        raise CourseError(f"{path}: not UTF-8. Save it again with the encoding UTF-8.") from None
+        raise CourseError(f"{part.program}: {NOT_UTF_8}") from None
+    for name in lab.data:
+        source = source.replace(name, data_name(name))
+    return source
 
 
 def make_starter(lab: Lab, part: Part, language: Language) -> str:
-    source = read_program(part.program)
-    for name in lab.data:
-        # Data that labs share lies outside their folders, but goes beside the starter.
-        source = source.replace(name, data_name(name))
+    source = solution_for_student(lab, part)
     try:
         body = _blank_out(source, language)
     except SyntaxError as error:
@@ -68,14 +71,9 @@ def data_name(name: str) -> str:
 
 
 def _header(part: Part, language: Language) -> str:
-    from rich.console import Console
-    from rich.text import Text as Paragraph
-
     title = Text("Lab {}: {}", "实验 {}：{}").format(part.number, part.title)
     text = "\n\n".join(piece(language) for piece in (title, part.task, _FOOTER.format(part.number)))
-    # rich, unlike textwrap, knows that a Chinese character is two columns wide.
-    lines = Paragraph(text).wrap(Console(), 96)
-    return "".join(f"# {line.plain}".rstrip() + "\n" for line in lines) + "\n"
+    return "".join(f"# {line}".rstrip() + "\n" for line in wrap(text, 86)) + "\n"
 
 
 def _blank_out(source: str, language: Language) -> str:

@@ -25,7 +25,9 @@ def judge_node(rule: Node, evidence: Evidence) -> Finding | None:
         return None
     if graphs == 0:
         return Finding(
-            Text("a graph with exactly {} of: {}", "恰好有 {} 个的图：{}").format(rule.count, wanted),
+            Text("a graph with exactly {} of: {}", "恰好有 {} 个的图：{}").format(
+                rule.count, wanted
+            ),
             Text("graphs with {}", "各图中的个数为 {}").format(listing(map(str, counts))),
             line,
         )

@@ -79,7 +79,9 @@ def _curve_faults(rule: Summary, tag: str, curve: Curve) -> Iterator[Finding]:
     steps = len(set(curve.steps))
     if rule.steps is not None and steps < rule.steps:
         yield Finding(
-            Text("{} logged at {} different steps", "{} 记录了 {} 个不同的步").format(tag, rule.steps),
+            Text("{} logged at {} different steps", "{} 记录了 {} 个不同的步").format(
+                tag, rule.steps
+            ),
             Text("only {}", "只有 {} 个").format(steps),
         )
     for finding in out_of_bounds(np.float32(curve.values[-1]), rule.at_least, rule.at_most):
