@@ -47,9 +47,10 @@ def judge_value(rule: Value, others: Sequence[Rule], evidence: Evidence) -> Find
 
     def faults(rule: Value, seen: Sighting) -> Iterator[Finding]:
         yield from _wrong_appearance(rule, seen)
-        yield from out_of_bounds(seen.value, rule.at_least, rule.at_most)
         yield from _wrong_run(rule, seen, sightings)
         yield from _wrong_computation(rule, seen, evidence)
+        # Last, since a poor score is often the symptom of one of the faults above.
+        yield from out_of_bounds(seen.value, rule.at_least, rule.at_most)
 
     if any(_flawless(faults(rule, seen)) for seen in sightings):
         return None
@@ -209,14 +210,11 @@ def _given_values(
 ) -> Iterator[tuple[Operation, Any]]:
     """What the program handed to a computation: constants, feeds and variables' first values."""
     for op in sources:
-        for tensor in op.outputs:
-            if tensor in feeds:
-                yield op, feeds[tensor]
-            elif op.type == "Const":
-                yield op, tensor.constant
-            elif is_type(op.type, "Variable") and (start := initial_value(op)) is not None:
-                if start.op.type == "Const":
-                    yield op, start.constant
+        yield from ((op, feeds[tensor]) for tensor in op.outputs if tensor in feeds)
+        start = initial_value(op) if is_type(op.type, "Variable") else None
+        source = op if start is None else start.op
+        if source.type == "Const":
+            yield op, source.outputs[0].constant
 
 
 def _input_values(
