@@ -1,0 +1,1 @@
+"""The graph engine: graphs of ops, compiled into plans that run on numpy."""

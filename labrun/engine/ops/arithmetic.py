@@ -1,0 +1,276 @@
+"""Addition, multiplication, the divisions, powers and extremes."""
+
+from __future__ import annotations
+
+import functools
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from labrun.engine import dtypes, shapes
+from labrun.engine.graph import Tensor, name_scope
+from labrun.engine.node import Operand
+from labrun.engine.opdef import (
+    INEXACT,
+    INTEGER,
+    NUMBER,
+    REAL,
+    Gradients,
+    Kernel,
+    OpDef,
+    Spec,
+    convert_to_tensor,
+)
+from labrun.engine.ops.cast import cast
+from labrun.engine.ops.elementwise import Binary, Unary
+from labrun.engine.ops.functions import floor, log, sign
+from labrun.engine.ops.logic import only_where, where_v2
+from labrun.engine.ops.shape import identity
+
+
+class AddV2(Binary):
+    function, on_scalars, neutral = np.add, operator.add, (0, 0)
+
+    def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
+        return grad, grad
+
+
+class Add(AddV2):
+    kinds = NUMBER + "O"
+
+    def kernel(self) -> Kernel:
+        return np.add if self.dtype is dtypes.string else super().kernel()
+
+
+class Sub(Binary):
+    function, on_scalars, neutral = np.subtract, operator.sub, (None, 0)
+
+    def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
+        return grad, -grad
+
+
+class Mul(Binary):
+    function, on_scalars, neutral = np.multiply, operator.mul, (1, 1)
+
+    def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
+        return grad * y, grad * x
+
+
+class Neg(Unary):
+    function, kinds = np.negative, "fic"
+
+    def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
+        return -grad
+
+    def simplify(self) -> Sequence[Tensor] | None:
+        source = self.inputs[0].op
+        # -(c * x) -> (-c) * x
+        if isinstance(source.definition, Mul) and source.inputs[0].constant is not None:
+            return [-source.inputs[0] * source.inputs[1]]
+        return None
+
+
+class Square(Unary):
+    function, kinds = np.square, NUMBER
+
+    def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
+        return (grad * 2) * x
+
+
+class SquaredDifference(Binary):
+    @staticmethod
+    def function(x: Any, y: Any, out: Any = None) -> Any:
+        return np.square(np.subtract(x, y, out=out), out=out)
+
+    def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
+        scaled = (grad * 2) * (x - y)
+        return scaled, -scaled
+
+
+add, subtract, multiply = Add.public(), Sub.public(), Mul.public()
+negative, square, squared_difference = Neg.public(), Square.public(), SquaredDifference.public()
+
+
+class AddN(OpDef):
+    signature = "*inputs"
+    kinds = NUMBER
+    fresh = accepts_out = True
+    overwrites = (0, 1)
+
+    def infer(self) -> Sequence[Spec]:
+        return [(self.dtype, functools.reduce(shapes.merge, (x.dims for x in self.inputs)))]
+
+    def kernel(self) -> Kernel:
+        def total(first: Any, second: Any, *rest: Any, out: Any = None) -> Any:
+            result = np.add(first, second, out=out)
+            for term in rest:
+                result += term
+            return result
+
+        return np.add if len(self.inputs) == 2 else total
+
+    def gradient(self, *grads: Any) -> Gradients:
+        return grads * len(self.inputs)
+
+
+def add_n(inputs: Any, name: str | None = None) -> Tensor:
+    if not isinstance(inputs, list | tuple) or not inputs:
+        raise ValueError(f"tf.add_n takes a list of one or more tensors, found {inputs!r:.80}.")
+    terms = [convert_to_tensor(term) for term in inputs]
+    if len(terms) > 1:
+        return AddN.apply(terms, name=name)
+    return identity(terms[0], name) if name else terms[0]
+
+
+class Division(Binary, family=True):
+    """Dividing integers by zero is an error, where numpy would give 0."""
+
+    def kernel(self) -> Kernel:
+        function = super().kernel()
+        if not self.dtype.is_integer:
+            return function
+
+        def checked(x: Any, y: Any, **out: Any) -> Any:
+            if not y.all():
+                raise ValueError("Integer division by zero.")
+            return function(x, y, **out)
+
+        return checked
+
+
+class RealDiv(Division):
+    function, on_scalars, neutral, kinds = np.divide, operator.truediv, (None, 1), INEXACT
+
+    def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
+        return grad / y, -grad * (self.output / y)
+
+
+class FloorDiv(Division):
+    kinds = REAL
+    differentiable = False
+
+    @staticmethod
+    def function(x: Any, y: Any, out: Any = None) -> Any:
+        # numpy's own rounds the exact quotient, so that 1.0 // 0.1 is 9 and not 10.
+        return np.floor(x / y, out=out) if x.dtype.kind == "f" else np.floor_divide(x, y, out=out)
+
+
+class FloorMod(Division):
+    function, kinds = np.mod, REAL
+
+    def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
+        return grad, -grad * floor(x / y)
+
+
+class TruncateDiv(Division):
+    kinds = INTEGER
+    differentiable = False
+
+    @staticmethod
+    def function(x: Any, y: Any, out: Any = None) -> Any:
+        return np.floor_divide(x - np.fmod(x, y), y, out=out)
+
+
+class TruncateMod(Division):
+    function, kinds = np.fmod, REAL
+
+
+class DivNoNan(Binary):
+    kinds = INEXACT
+    accepts_out, overwrites = False, ()
+
+    @staticmethod
+    def function(x: Any, y: Any) -> Any:
+        return np.where(y == 0, 0, x / y)
+
+    def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
+        return div_no_nan(grad, y), -grad * div_no_nan(self.output, y)
+
+
+realdiv, floor_div, floormod = RealDiv.public(), FloorDiv.public(), FloorMod.public()
+truncatediv, truncatemod = TruncateDiv.public(), TruncateMod.public()
+
+
+def _operands(x: Any, y: Any) -> tuple[Tensor, Tensor]:
+    x = convert_to_tensor(x, name="x")
+    return x, convert_to_tensor(y, None if isinstance(y, Operand) else x.dtype, "y")
+
+
+def truediv(x: Any, y: Any, name: str | None = None) -> Tensor:
+    with name_scope(name, "truediv", [x, y]) as scope:
+        x, y = convert_to_tensor(x, name="x"), convert_to_tensor(y, name="y")
+        if x.dtype.is_integer and x.dtype.base_dtype is y.dtype.base_dtype:
+            exact = dtypes.float32 if x.dtype.size <= 2 else dtypes.float64
+            x, y = cast(x, exact), cast(y, exact)
+        return RealDiv.apply(x, y, name=scope)
+
+
+def divide(x: Any, y: Any, name: str | None = None) -> Any:
+    if name is None:
+        return x / y  # as in TensorFlow, two plain numbers give a plain number
+    with name_scope(name, values=[x, y]) as scope:
+        return truediv(*_operands(x, y), scope)
+
+
+def div(x: Any, y: Any, name: str | None = None) -> Tensor:
+    """Python 2's division: integers are rounded down."""
+    with name_scope(name, "div", [x, y]) as scope:
+        x, y = _operands(x, y)
+        return (FloorDiv if x.dtype.is_integer else RealDiv).apply(x, y, name=scope)
+
+
+def floordiv(x: Any, y: Any, name: str | None = None) -> Tensor:
+    return FloorDiv.apply(x, y, name=name or "floordiv")
+
+
+def div_no_nan(x: Any, y: Any, name: str | None = None) -> Tensor:
+    return DivNoNan.apply(x, y, name=name or "div_no_nan")
+
+
+class Pow(Binary):
+    function, neutral = np.power, (None, 1)
+
+    def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
+        log_x = only_where(x > 0, log(where_v2(x > 0, x, 1)))
+        return grad * y * x ** (y - 1), grad * self.output * log_x
+
+    def simplify(self) -> Sequence[Tensor] | None:
+        x, y = self.inputs
+        if y.constant is not None and y.dims == () and y.constant == 2:
+            return [square(x)]
+        return super().simplify()
+
+
+def pow(x: Any, y: Any, name: str | None = None) -> Tensor:
+    return Pow.apply(x, y, name=name)
+
+
+class Maximum(Binary):
+    function, kinds = np.maximum, REAL
+
+    def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
+        first = x >= y
+        return only_where(first, grad), only_where(~first, grad)
+
+
+class Minimum(Binary):
+    function, kinds = np.minimum, REAL
+
+    def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
+        first = x <= y
+        return only_where(first, grad), only_where(~first, grad)
+
+
+maximum, minimum = Maximum.public(), Minimum.public()
+
+
+class Abs(Unary):
+    function, kinds = np.abs, REAL
+
+    def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
+        return grad * sign(x)
+
+
+abs = Abs.public()

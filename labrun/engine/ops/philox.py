@@ -1,0 +1,84 @@
+"""The streams of random 32-bit words behind random ops.
+
+A seeded op draws from Philox4x32-10 (Salmon et al., 2011), keyed and stepped as in TensorFlow,
+so that it gives the same numbers. An unseeded op takes numpy's quickest generator instead.
+"""
+
+from __future__ import annotations
+
+import threading
+from typing import Protocol
+
+import numpy as np
+
+from labrun.engine.values import Array
+
+_MULTIPLIERS = np.array([[0xD2511F53], [0xCD9E8D57]], np.uint64)
+_KEY_STEPS = np.array([[0x9E3779B9], [0xBB67AE85]], np.uint64)
+_LOW, _SHIFT = np.array(0xFFFFFFFF, np.uint64), np.array(32, np.uint64)
+_CHUNK = 8192  # blocks; the working arrays then stay in the processor's cache
+_BLOCKS_PER_ELEMENT = 256  # what TensorFlow sets aside at each run
+
+
+class Stream(Protocol):
+    def reserve(self, elements: int) -> int:
+        """Set blocks aside for one run of the op, and return the number of the first."""
+
+    def blocks(self, numbers: Array) -> Array:
+        """Four words for each block number."""
+
+    def words(self, count: int, elements: int) -> Array:
+        """The first `count` words of one run."""
+
+
+class Philox:
+    def __init__(self, seed: int, seed2: int) -> None:
+        key = np.array([[seed & 0xFFFFFFFF], [seed >> 32 & 0xFFFFFFFF]], np.uint64)
+        self._keys = [(key + turn * _KEY_STEPS) & _LOW for turn in range(10)]
+        self._seed2 = seed2
+        self._next = 0
+        self._lock = threading.Lock()
+
+    def reserve(self, elements: int) -> int:
+        with self._lock:
+            first = self._next
+            self._next += elements * _BLOCKS_PER_ELEMENT
+        return first
+
+    def words(self, count: int, elements: int) -> Array:
+        first = self.reserve(elements)
+        numbers = np.arange(first, first - (-count // 4), dtype=np.uint64)
+        return self.blocks(numbers).reshape(-1)[:count]
+
+    def blocks(self, numbers: Array) -> Array:
+        result = np.empty((len(numbers), 4), np.uint32)
+        for start in range(0, len(numbers), _CHUNK):
+            part = numbers[start : start + _CHUNK]
+            # Rows: the counter's words 0 and 2 in `even`, its words 1 and 3 in `odd`.
+            even, odd, product = np.empty((3, 2, len(part)), np.uint64)
+            even[0], even[1] = part & _LOW, self._seed2 & 0xFFFFFFFF
+            odd[0], odd[1] = part >> _SHIFT, self._seed2 >> 32 & 0xFFFFFFFF
+            for key in self._keys:
+                np.multiply(even, _MULTIPLIERS, product)
+                np.right_shift(product[::-1], _SHIFT, even)
+                even ^= odd  # the high half of `odd` is left over, and goes with the mask
+                even ^= key
+                even &= _LOW
+                odd, product = product[::-1], odd
+            result[start : start + _CHUNK, 0::2] = even.T
+            result[start : start + _CHUNK, 1::2] = odd.T
+        return result
+
+
+class Unseeded:
+    def __init__(self) -> None:
+        self._raw = np.random.SFC64().random_raw
+
+    def reserve(self, elements: int) -> int:
+        return 0
+
+    def words(self, count: int, elements: int) -> Array:
+        return self._raw(-(-count // 2)).view(np.uint32)[:count]
+
+    def blocks(self, numbers: Array) -> Array:
+        return self.words(4 * len(numbers), 0).reshape(-1, 4)

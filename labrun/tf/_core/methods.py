@@ -1,0 +1,30 @@
+"""The methods of graphs and nodes that need protocol buffers, which the engine does without."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from labrun.engine.graph import Graph, Operation
+from labrun.engine.session import Session
+
+
+def _as_graph_def(graph: Graph, from_version: int | None = None, add_shapes: bool = False) -> Any:
+    from labrun.tf._graph_files.export import graph_def
+
+    return graph_def(graph.get_operations(), add_shapes)
+
+
+def _node_def(op: Operation) -> Any:
+    from labrun.tf._graph_files.export import graph_def
+
+    return graph_def([op], add_shapes=False).node[0]
+
+
+def bind() -> None:
+    methods: list[tuple[type, str, Any]] = [
+        (Graph, "as_graph_def", _as_graph_def),
+        (Operation, "node_def", property(_node_def)),
+        (Session, "graph_def", property(lambda session: _as_graph_def(session.graph))),
+    ]
+    for owner, name, method in methods:
+        setattr(owner, name, method)

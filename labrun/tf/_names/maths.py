@@ -1,0 +1,1 @@
+"""Mathematics and array functions beyond the core."""

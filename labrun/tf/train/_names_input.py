@@ -1,0 +1,1 @@
+"""What tf.train has for queues and their threads."""
