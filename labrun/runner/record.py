@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -59,6 +60,9 @@ class Fetch:
     """Every tensor that was fed in a run that fetched this."""
     fetched_at: Frame | None = None
     """The line that first fetched it."""
+    first_feeds: Mapping[Tensor, Any] = field(default_factory=dict)
+    last_feeds: Mapping[Tensor, Any] = field(default_factory=dict)
+    """What was fed in its first and last run, where the values were kept."""
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,15 @@ import functools
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 import labrun.tf
+from labrun.engine.call import Watcher
 from labrun.engine.graph import Graph, Operation, Tensor, get_default_graph
+from labrun.engine.ops.state import Cell
 from labrun.engine.origin import find_origin
 from labrun.engine.session import Session
 from labrun.runner.failure import calling_line, explain
@@ -24,8 +26,8 @@ from labrun.runner.record import Fetch, Frame, RunRecord
 MOST_GRAPHS = 32
 MOST_CALLS = 5_000
 MOST_ERRORS = 32
-MOST_BYTES = 32 << 20
-"""How much is kept of first values. The last values take as much again."""
+MOST_BYTES = 64 << 20
+"""How much is kept of first values and feeds. The last ones take about as much again."""
 
 
 @dataclass(slots=True)
@@ -39,6 +41,8 @@ class Call:
     first: Sequence[Any] = ()
     last: Sequence[Any] = ()
     """Empty, like `first`, where the values are too large to keep."""
+    first_feeds: Sequence[Any] = ()
+    last_feeds: Sequence[Any] = ()
     when: int = 0
 
 
@@ -47,6 +51,7 @@ class Recorder:
         self.calls: list[Call] = []
         self._note = note
         self._watches: dict[Graph, GraphWatch] = {}
+        self._states: dict[Graph, dict[Operation, Any]] = {}  # of each graph's latest session
         self._errors: list[Exception] = []
         self._room = MOST_BYTES
         self._clock = itertools.count()
@@ -61,20 +66,22 @@ class Recorder:
 
     def observe(
         self, session: Session, fetches: Sequence[Tensor | Operation], feeds: Sequence[Tensor]
-    ) -> Callable[[Sequence[Any]], None]:
+    ) -> Watcher:
         graph = session.graph
         watch = self._watch(graph)
         if watch is None or len(self.calls) >= MOST_CALLS:
-            return lambda values: None
+            return lambda values, arrays: None
         call = Call(fetches, feeds, calling_line())
         self.calls.append(call)
+        self._states[graph] = session.state
         clock = self._clock
 
-        def after_run(values: Sequence[Any]) -> None:
+        def after_run(values: list[Any], arrays: list[Any]) -> None:
             if call.first:
-                call.last = values
+                call.last = values[:]  # the list itself goes to the program
+                call.last_feeds = arrays
             elif not call.count:
-                self._keep_first(call, values)
+                self._keep_first(call, values, arrays)
             call.count += 1
             call.when = next(clock)
             if graph.version != watch.seen:
@@ -87,7 +94,7 @@ class Recorder:
             watch.logged, watch.logged_at = graph.version, find_origin()
 
     def fill(self, record: RunRecord, uncaught: BaseException | None) -> None:
-        record.fetches = self._fetches()
+        record.fetches, record.variables = self._fetches(), self._variables()
         record.caught = [explain(error) for error in self._errors if error is not uncaught]
         if get_default_graph().version:
             self._watch(get_default_graph())
@@ -101,12 +108,13 @@ class Recorder:
             self._watches[graph] = GraphWatch(graph, self._note)
         return self._watches.get(graph)
 
-    def _keep_first(self, call: Call, values: Sequence[Any]) -> None:
-        size = sum(map(_size, values))
+    def _keep_first(self, call: Call, values: list[Any], arrays: list[Any]) -> None:
+        size = sum(map(_size, values + arrays))
         if size <= self._room:
             self._room -= size
             # The program may go on to change the arrays that it was given.
             call.first = call.last = [copy.copy(value) for value in values]
+            call.first_feeds = call.last_feeds = arrays
 
     def _noting_errors(self, function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)
@@ -122,25 +130,38 @@ class Recorder:
 
     def _fetches(self) -> list[Fetch]:
         """Merge the calls, since one tensor may be fetched in the company of different others."""
-        fetches: dict[Tensor | Operation, Fetch] = {}
-        latest: dict[Tensor | Operation, int] = {}
+        calls_of: dict[Tensor | Operation, list[Call]] = {}
         for call in self.calls:
-            if not call.count:
-                continue
-            for target, index in {target: i for i, target in enumerate(call.targets)}.items():
-                first, last = (call.first[index], call.last[index]) if call.first else (None, None)
-                dtype = target.dtype.base_dtype.name if isinstance(target, Tensor) else None
-                fetch = fetches.get(target) or Fetch(
-                    target, target.name, dtype, None, first, None, 0, fetched_at=call.line
-                )
-                if call.when >= latest.setdefault(target, call.when):
-                    latest[target] = call.when
-                    fetch = replace(
-                        fetch, last=last, shape=None if last is None else np.shape(last)
-                    )
-                fed = tuple(dict.fromkeys((*fetch.fed, *call.fed)))
-                fetches[target] = replace(fetch, count=fetch.count + call.count, fed=fed)
-        return list(fetches.values())
+            for target in dict.fromkeys(call.targets if call.count else ()):
+                calls_of.setdefault(target, []).append(call)
+        return [_fetch(target, calls) for target, calls in calls_of.items()]
+
+    def _variables(self) -> dict[str, Any]:
+        return {
+            f"{op.name}:0": kept.value
+            for state in self._states.values()
+            for op, kept in list(state.items())
+            if isinstance(kept, Cell) and kept.value is not None
+        }
+
+
+def _fetch(target: Tensor | Operation, calls: list[Call]) -> Fetch:
+    earliest, latest = calls[0], max(calls, key=lambda call: call.when)
+    first = earliest.first[earliest.targets.index(target)] if earliest.first else None
+    last = latest.last[latest.targets.index(target)] if latest.last else None
+    return Fetch(
+        target,
+        target.name,
+        dtype=target.dtype.base_dtype.name if isinstance(target, Tensor) else None,
+        shape=None if last is None else np.shape(last),
+        first=first,
+        last=last,
+        count=sum(call.count for call in calls),
+        fed=tuple(dict.fromkeys(tensor for call in calls for tensor in call.fed)),
+        fetched_at=earliest.line,
+        first_feeds=dict(zip(earliest.fed, earliest.first_feeds, strict=False)),
+        last_feeds=dict(zip(latest.fed, latest.last_feeds, strict=False)),
+    )
 
 
 def _size(value: Any) -> int:
