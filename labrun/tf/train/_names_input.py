@@ -1,1 +1,3 @@
 """What tf.train has for queues and their threads."""
+
+from labrun.tf.train._coordinator import Coordinator
