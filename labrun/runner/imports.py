@@ -59,7 +59,7 @@ def why_missing(module: str, name: str) -> str:
     except AttributeError as error:
         if "has no attribute" not in str(error):
             return str(error)
-    except KeyError:
+    except (KeyError, ImportError):
         pass
     return f"labrun does not provide {module.replace('labrun.tf', 'tensorflow')}.{name}."
 

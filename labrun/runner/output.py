@@ -39,7 +39,7 @@ class Output(io.RawIOBase):
     def installed(self) -> Iterator[None]:
         unbuffered = getattr(self._console, "write_through", False)
         stream = io.TextIOWrapper(
-            self,  # type: ignore[type-var]
+            self,
             encoding="utf-8",
             errors="backslashreplace",
             line_buffering=self.isatty(),

@@ -99,7 +99,8 @@ class Recorder:
         if get_default_graph().version:
             self._watch(get_default_graph())
         record.graphs = list(self._watches)
-        ran = [getattr(fetch.target, "op", fetch.target) for fetch in record.fetches]
+        targets = (fetch.target for fetch in record.fetches)
+        ran = [target.op if isinstance(target, Tensor) else target for target in targets]
         for graph, watch in self._watches.items():
             watch.look_at_logged_graph(op for op in ran if op.graph is graph)
 

@@ -23,7 +23,7 @@ from labrun.runner.record import INTERRUPTED, RunRecord
 from labrun.runner.recorder import Recorder
 from labrun.runner.source import read_source
 from labrun.runner.writers import Writers
-from labrun.tf.summary import FileWriter
+from labrun.tf.summary._writer import FileWriter
 
 
 def run_program(

@@ -8,7 +8,7 @@ from textwrap import dedent
 from labrun.runner.logs import RunFolder
 from labrun.runner.run import run_program
 
-LABRUN = [sys.executable, "-c", "from labrun.cli import main; main(prog_name='labrun')"]
+LABRUN = [sys.executable, "-P", "-c", "from labrun.cli import main; main(prog_name='labrun')"]
 
 
 def save(text, name="lab.py"):

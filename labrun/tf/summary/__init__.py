@@ -1,5 +1,6 @@
 """tf.summary"""
 
+from labrun.tf import _namespace
 from labrun.tf.summary._ops import (
     audio,
     histogram,
@@ -11,3 +12,5 @@ from labrun.tf.summary._ops import (
     text,
 )
 from labrun.tf.summary._writer import FileWriter, FileWriterCache
+
+__getattr__, __dir__ = _namespace.public(__name__, "labrun.tf.summary._messages")

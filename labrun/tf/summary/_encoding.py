@@ -128,7 +128,8 @@ def encode_images(tag: bytes, images: NDArray[Any], most: int) -> bytes:
 
 def _to_bytes(image: NDArray[np.float32]) -> NDArray[np.uint8]:
     """Stretch to 0..255, with zero at 128 if any value is negative. Bad pixels turn red."""
-    low, high, bad = image.min(), image.max(), None
+    low, high = image.min(), image.max()
+    bad: Any = None
     if not np.isfinite(high - low):
         bad = ~np.isfinite(image).all(axis=-1)
         image = np.where(bad[..., None], np.float32(0), image)

@@ -62,6 +62,11 @@ def _summary_scope(name: str, family: str | None, values: Any) -> Iterator[tuple
         yield prefix + scope.rstrip("/"), scope
 
 
+def _float_by_default(tag: str, values: Any, name: str) -> tuple[Tensor, Tensor]:
+    """TensorFlow reads what is not yet a tensor as float32 here, even an array of bytes."""
+    return convert_to_tensor(tag, name="tag"), convert_to_tensor(values, None, name, dtypes.float32)
+
+
 def _collected(summary: Tensor, collections: Sequence[str] | None) -> Tensor:
     summary.graph.add_to_collections([SUMMARIES] if collections is None else collections, summary)
     return summary
@@ -77,7 +82,7 @@ class ScalarSummary(_Summary):
                 "one number", "Log tf.reduce_mean(x), or all of x with tf.summary.histogram."
             )
         prefix, array, float32 = _encoding.scalar_prefix(self.tag), np.array, np.float32
-        return lambda tag, value: array(prefix + array(value, float32).tobytes(), object)
+        return lambda tag, value: prefix + array(value, float32).tobytes()
 
 
 def scalar(
@@ -94,11 +99,11 @@ class HistogramSummary(_Summary):
     shape_blind = True
 
     def kernel(self) -> Kernel:
-        encode, array = _encoding.histogram_encoder(self.tag), np.array
+        encode = _encoding.histogram_encoder(self.tag)
 
         def histogram(tag: Any, values: Any) -> Any:
             try:
-                return array(encode(values), object)
+                return encode(values)
             except _encoding.NotFinite:
                 raise self._not_finite(values) from None
 
@@ -128,7 +133,8 @@ def histogram(
 ) -> Tensor:
     """How the values are spread, for the Histograms and Distributions tabs."""
     with _summary_scope(name, family, values) as (tag, scope):
-        return _collected(HistogramSummary.apply(tag, values, name=scope), collections)
+        inputs = _float_by_default(tag, values, "values")
+        return _collected(HistogramSummary.apply(*inputs, name=scope), collections)
 
 
 class ImageSummary(_Summary):
@@ -142,7 +148,7 @@ class ImageSummary(_Summary):
                 "[batch, height, width, channels] with 1, 3 or 4 channels",
                 "For digits of 784 pixels, log tf.reshape(x, [-1, 28, 28, 1]).",
             )
-        return lambda tag, images: np.array(_encoding.encode_images(name, images, most), object)
+        return lambda tag, images: _encoding.encode_images(name, images, most)
 
 
 def image(
@@ -154,7 +160,8 @@ def image(
 ) -> Tensor:
     """The first pictures of a batch. Floats are stretched to fill the range of a byte."""
     with _summary_scope(name, family, tensor) as (tag, scope):
-        summary = ImageSummary.apply(tag, tensor, max_images=_count(max_outputs), name=scope)
+        inputs = _float_by_default(tag, tensor, "tensor")
+        summary = ImageSummary.apply(*inputs, max_images=_count(max_outputs), name=scope)
         return _collected(summary, collections)
 
 
@@ -172,8 +179,7 @@ class AudioSummaryV2(_Summary):
         def audio(tag: Any, clips: Any, rate: Any) -> Any:
             if not rate > 0:
                 raise ValueError(f"Expected a sample_rate above 0, found {rate}.")
-            clips = np.atleast_3d(clips)
-            return np.array(_encoding.encode_audio(name, clips, float(rate), most), object)
+            return _encoding.encode_audio(name, np.atleast_3d(clips), float(rate), most)
 
         return audio
 
@@ -207,9 +213,7 @@ class TensorSummaryV2(_Summary):
     def kernel(self) -> Kernel:
         name, metadata = self.tag, self.ints(2)
         dtype = self.inputs[1].dtype.base_dtype.as_datatype_enum
-        return lambda tag, value, _: np.array(
-            _encoding.encode_tensor(name, np.asarray(value), dtype, metadata), object
-        )
+        return lambda tag, value, _: _encoding.encode_tensor(name, value, dtype, metadata)
 
 
 def tensor_summary(
@@ -250,7 +254,7 @@ class MergeSummary(_Summary):
     shape_blind = True
 
     def kernel(self) -> Kernel:
-        array, checked = np.array, False
+        checked = False
 
         def merge(*summaries: Any) -> Any:
             nonlocal checked
@@ -258,7 +262,7 @@ class MergeSummary(_Summary):
             if not checked:  # the tags are the same at every step
                 self._check_tags(merged)
                 checked = True
-            return array(merged, object)
+            return merged
 
         return merge
 

@@ -39,6 +39,7 @@ for images in [
     rng.randn(1, 2, 2, 3).astype(np.float32),
     rng.randn(1, 1, 2, 4),
     rng.randint(0, 256, [1, 2, 2, 1]).astype(np.uint8),
+    tf.constant([[[[3], [100]]]], tf.uint8),
     np.zeros([1, 1, 2, 1], np.float32),
     spoilt,
 ]:

@@ -1,3 +1,5 @@
 """tf.contrib.tensorboard"""
 
-from labrun.tf.contrib.tensorboard import plugins
+from labrun.tf import _namespace
+
+__getattr__, __dir__ = _namespace.public(__name__)

@@ -15,14 +15,14 @@ from typing import Any
 
 import numpy as np
 from google.protobuf import text_format
+from tensorboard.plugins.projector.projector_config_pb2 import ProjectorConfig
 
 from labrun.engine.errors import OpError
 from labrun.events import PROJECTOR_CONFIG
 from labrun.formats.checkpoint import state
 from labrun.formats.checkpoint.reader import Checkpoint
 from labrun.formats.files import os_errors, write_whole
-from labrun.tf.summary import FileWriter
-from tensorboard.plugins.projector.projector_config_pb2 import ProjectorConfig
+from labrun.tf.summary._writer import FileWriter
 
 _OURS = "labrun-"
 """Starts the name of each file added here, so that none of the student's is overwritten."""

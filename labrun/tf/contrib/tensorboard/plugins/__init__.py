@@ -1,3 +1,5 @@
 """tf.contrib.tensorboard.plugins"""
 
-from labrun.tf.contrib.tensorboard.plugins import projector
+from labrun.tf import _namespace
+
+__getattr__, __dir__ = _namespace.public(__name__)
