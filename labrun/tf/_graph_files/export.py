@@ -11,19 +11,14 @@ from tensorboard.compat.proto.graph_pb2 import GraphDef
 from labrun.engine import dtypes
 from labrun.engine.dtypes import DType
 from labrun.engine.graph import Operation
+from labrun.engine.plan.subgraph import Subgraph
 from labrun.engine.shapes import Dims
 from labrun.engine.tensor_shape import TensorShape
+from labrun.tf._graph_files.nodes import FRAME, UNSAVED, repeated_field
 
 _PRODUCER = 134  # the GraphDef version of TensorFlow 1.15
 _FIELDS: dict[Any, str] = {bool: "b", int: "i", float: "f", bytes: "s", DType: "type"}
-# Where a TensorProto keeps one value that fills the whole tensor.
-_REPEATED = {
-    "float32": "float_val",
-    "float64": "double_val",
-    "int32": "int_val",
-    "int64": "int64_val",
-    "bool": "bool_val",
-}
+_LISTED = {"float32", "float64", "int32", "int64", "bool"}  # one value stands for a uniform tensor
 
 
 def _write_shape(proto: Any, dims: Dims) -> None:
@@ -39,8 +34,8 @@ def write_tensor(proto: Any, array: Any) -> None:
     _write_shape(proto.tensor_shape, array.shape)
     if dtype is dtypes.string:
         proto.string_val.extend(array.flat)
-    elif dtype.name in _REPEATED and array.size and (array.size == 1 or not any(array.strides)):
-        getattr(proto, _REPEATED[dtype.name]).append(array.flat[0].item())
+    elif dtype.name in _LISTED and array.size and (array.size == 1 or not any(array.strides)):
+        getattr(proto, repeated_field(dtype)).append(array.flat[0].item())
     else:
         proto.tensor_content = array.tobytes()
 
@@ -48,43 +43,71 @@ def write_tensor(proto: Any, array: Any) -> None:
 def _plain(value: Any) -> tuple[str | None, Any]:
     """The AttrValue field for a number, a text or a dtype, and what to put there."""
     value = value.item() if isinstance(value, np.generic) else value
-    value = value.encode() if isinstance(value, str) else value
+    value = value.encode(errors="surrogateescape") if isinstance(value, str) else value
     field = _FIELDS.get(type(value))
     return field, value.as_datatype_enum if field == "type" else value
 
 
-def _write_attr(attrs: Any, key: str, value: Any) -> None:
-    if isinstance(value, np.ndarray):
-        write_tensor(attrs[key].tensor, value)
+def _write_list(listed: Any, items: Any) -> bool:
+    listed.SetInParent()
+    if all(isinstance(item, TensorShape) for item in items):
+        for item in items:
+            _write_shape(listed.shape.add(), item.sizes)
+        return True
+    fields, values = zip(*map(_plain, items), strict=True)
+    field = "f" if set(fields) == {"i", "f"} else fields[0] if len(set(fields)) == 1 else None
+    if field is not None:
+        getattr(listed, field).extend(values)
+    return field is not None
+
+
+def _write_subgraph(proto: Any, subgraph: Subgraph) -> None:
+    """A body's nodes are in the graph like any other, so their names are enough."""
+    proto.name = subgraph.frame
+    for part in ("params", "results", "targets"):
+        _write_list(proto.attr[part].list, [element.name for element in getattr(subgraph, part)])
+
+
+def _write_attr(attr: Any, value: Any) -> bool:
+    """False for what is not plain data, such as a Python function."""
+    field, plain = _plain(value)
+    if field is not None:
+        setattr(attr, field, plain)
+    elif isinstance(value, np.ndarray):
+        write_tensor(attr.tensor, value)
     elif isinstance(value, TensorShape):
-        _write_shape(attrs[key].shape, value.sizes)
-    elif type(value) in (list, tuple):
-        listed = attrs[key].list
-        listed.SetInParent()
-        for item in value:
-            field, plain = _plain(item)
-            if isinstance(item, TensorShape):
-                _write_shape(listed.shape.add(), item.sizes)
-            elif field is not None:
-                getattr(listed, field).append(plain)
+        _write_shape(attr.shape, value.sizes)
+    elif isinstance(value, Subgraph):
+        _write_subgraph(attr.func, value)
+    elif isinstance(value, list | tuple):
+        return _write_list(attr.list, value)
     else:
-        field, plain = _plain(value)
-        if field is not None:
-            setattr(attrs[key], field, plain)
+        return value is None
+    return True
 
 
-def graph_def(ops: Iterable[Operation], add_shapes: bool) -> Any:
-    graph = GraphDef()
+def write_nodes(graph: Any, ops: Iterable[Operation], add_shapes: bool) -> None:
     graph.versions.producer = _PRODUCER
     for op in ops:
         inputs = [x.name if x.value_index else x.op.name for x in op.inputs]
         inputs += [f"^{before.name}" for before in op.control_inputs]
-        node = graph.node.add(name=op.name, op=op.type, input=inputs, device=op.device)
+        attrs = graph.node.add(name=op.name, op=op.type, input=inputs, device=op.device).attr
         shared = [*op.definition.marked(""), *op.definition.marked("ref")]
         if shared:
-            _write_attr(node.attr, "T", op.inputs[shared[0]].dtype.base_dtype)
-        for key, value in op.attrs.items():
-            _write_attr(node.attr, key, value)
+            attrs["T"].type = op.inputs[shared[0]].dtype.base_dtype.as_datatype_enum
+        if unsaved := [
+            key for key, value in op.attrs.items() if not _write_attr(attrs[key], value)
+        ]:
+            _write_attr(attrs[UNSAVED], unsaved)
+        if op.frame is not None:
+            _write_attr(attrs[FRAME], op.frame)
         if add_shapes and op.outputs:
-            _write_attr(node.attr, "_output_shapes", [output.shape for output in op.outputs])
+            shapes = attrs["_output_shapes"].list.shape
+            for output in op.outputs:
+                _write_shape(shapes.add(), output.dims)
+
+
+def graph_def(ops: Iterable[Operation], add_shapes: bool) -> Any:
+    graph = GraphDef()
+    write_nodes(graph, ops, add_shapes)
     return graph

@@ -1,1 +1,4 @@
-"""Files."""
+"""Graph files and logging."""
+
+from labrun.tf._graph_files.rebuild import import_graph_def
+from labrun.tf._platform.logger import get_logger

@@ -7,4 +7,5 @@ __getattr__, __dir__ = _namespace.public(
     "labrun.tf.train._names_training",
     "labrun.tf.train._names_saving",
     "labrun.tf.train._names_input",
+    "labrun.tf.train._names_monitoring",
 )

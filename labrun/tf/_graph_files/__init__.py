@@ -1,0 +1,1 @@
+"""Graphs as messages and files: .pb, .pbtxt and .meta."""

@@ -1,0 +1,1 @@
+"""What TensorFlow offers beside the graph: files, flags and logging."""

@@ -1,0 +1,3 @@
+"""tensorflow.contrib.learn.python.learn.datasets."""
+
+from labrun.tf.contrib.learn.python.learn.datasets import base, mnist

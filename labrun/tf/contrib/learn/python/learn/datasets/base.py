@@ -1,0 +1,3 @@
+"""What the data loaders return."""
+
+from labrun.tf.examples.tutorials.mnist._dataset import Datasets
