@@ -26,7 +26,7 @@ def run_file(
 
             remark(describe(record.failure, full=traceback))
         if record.interrupted:
-            exit_interrupted(folder.path)
+            exit_interrupted(record.logs)
         if record.logs and not board:
             remark(f"labrun: logs are in {short_path(record.logs)}; see them with `labrun board`.")
     return record.status

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
@@ -21,14 +21,21 @@ class Board(NamedTuple):
     open_browser: bool
 
 
-def serving(board: Board | None, folders: Sequence[RunFolder]) -> AbstractContextManager[None]:
+@contextmanager
+def serving(board: Board | None, folders: Sequence[RunFolder]) -> Iterator[None]:
     """Serve the folders while the body runs and afterwards until Ctrl-C, if that was asked for."""
     if board is None:
-        return nullcontext()
+        yield
+        return
     from labrun.commands.board import live_board
 
-    paths = [folder.create() for folder in folders]
-    return live_board(paths, port=board.port, open_browser=board.open_browser)
+    try:
+        paths = [folder.create() for folder in folders]
+        with live_board(paths, port=board.port, open_browser=board.open_browser):
+            yield
+    finally:
+        for folder in folders:
+            folder.remove_if_empty()
 
 
 def exit_interrupted(logs: Path | None) -> NoReturn:

@@ -81,4 +81,5 @@ def execute(
         results.append(PartResult(part, program.path, evidence, judge(checks, evidence)))
         if record.interrupted:
             break
-    return Execution(target.name, target.lab, tuple(results), folder.path)
+    logged = any(result.record.logs for result in results)
+    return Execution(target.name, target.lab, tuple(results), folder.path if logged else None)

@@ -14,7 +14,7 @@ def format_value(value: Any, width: int = 60) -> str:
     """Rows one under another, and blocks apart, so that the shape can be seen."""
     if value is None:
         return "..."
-    array = np.asarray(value)
+    array = _showable(value)
     return np.array2string(
         array,
         max_line_width=width,
@@ -30,7 +30,7 @@ def format_value(value: Any, width: int = 60) -> str:
 def format_inline(value: Any) -> str:
     """On one line, as it would be typed."""
     text = np.array2string(
-        np.asarray(value),
+        _showable(value),
         separator=", ",
         threshold=LARGEST_IN_FULL // 2,
         edgeitems=2,
@@ -42,6 +42,12 @@ def format_inline(value: Any) -> str:
 def format_shape(shape: Iterable[int | None] | None) -> str:
     sizes = ["..."] if shape is None else ["?" if size is None else str(size) for size in shape]
     return f"[{', '.join(sizes)}]"
+
+
+def _showable(value: Any) -> np.ndarray[Any, Any]:
+    """numpy keeps both ends of every axis, which for many axes is still too much."""
+    array = np.asarray(value)
+    return array.ravel() if array.ndim > 4 and array.size > LARGEST_IN_FULL else array
 
 
 def _float(number: Any) -> str:

@@ -22,6 +22,7 @@ from labrun.course.language import Text
 from labrun.course.rules import Rule, Value, Variable
 from labrun.course.values import format_inline, format_shape
 from labrun.engine.graph import Operation, Tensor
+from labrun.engine.static import static_value
 from labrun.runner.record import Fetch
 
 R = TypeVar("R", Value, Variable)
@@ -97,10 +98,12 @@ def _nearest_miss(
     evidence: Evidence,
 ) -> Finding | None:
     """The first fault of what was most likely meant as the answer."""
+    # What answers a different question is no attempt at this one.
     different = [
         other
         for other in others
-        if isinstance(other, type(rule)) and (other.equals, other.name) != (rule.equals, rule.name)
+        if isinstance(other, type(rule))
+        and (other.name != rule.name if rule.equals is None else other.equals != rule.equals)
     ]
     misses = [
         (seen, list(faults(rule, seen)))
@@ -214,7 +217,7 @@ def _given_values(
         start = initial_value(op) if is_type(op.type, "Variable") else None
         source = op if start is None else start.op
         if source.type == "Const":
-            yield op, source.outputs[0].constant
+            yield op, static_value(source.outputs[0])
 
 
 def _input_values(

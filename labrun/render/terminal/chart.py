@@ -47,7 +47,8 @@ def _chart(sheet: Sheet, curves: Mapping[str, Curve]) -> list[Line]:
 
     low, high = scaled(values).min(), scaled(values).max()
     if low == high:
-        low, high = low - 1, high + 1
+        margin = abs(low) or 1
+        low, high = low - margin, high + margin
     grid = [[Line(" ")] * width for _ in range(HEIGHT)]
     for (columns, means), (glyph, colour) in zip(series, PENS, strict=False):
         heights = (scaled(means) - low) / (high - low) * (HEIGHT - 1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -12,6 +13,7 @@ from labrun.course.language import Text
 from labrun.course.results import shown_tensors
 from labrun.course.values import format_inline, format_shape
 from labrun.engine.graph import Graph, Operation
+from labrun.engine.static import static_value
 from labrun.render.terminal.sheet import CODE, FAINT, Sheet, join, line
 
 MOST_LINES = 20
@@ -53,7 +55,7 @@ def _label(sheet: Sheet, op: Operation, *, again: bool) -> Line:
         return join(line(op.name), "  ", sheet.say(Text("(as above)", "（同上）"), FAINT))
     output = op.outputs[0]
     details = [f"{output.dtype.base_dtype.name} {format_shape(output.dims)}"]
-    if op.type == "Const" and len(value := format_inline(output.constant)) <= 24:
+    if op.type == "Const" and len(value := format_inline(static_value(output))) <= 24:
         details.append(f"= {value}")
     if op.device:
         details.append(f"@ {op.device}")
@@ -70,6 +72,7 @@ def _outline(graph: Graph) -> Text:
     variables = [variable.op.name for variable in graph.get_collection("trainable_variables")]
     size = Text("{} nodes", "{} 个节点").format(len(nodes))
     if not variables:
-        return size
+        counts = Counter(op.type for op in nodes).most_common(8)
+        return Text("{}: {}", "{}：{}").format(size, ", ".join(f"{n} `{op}`" for op, n in counts))
     names = ", ".join(f"`{name}`" for name in variables[:8]) + ", ..." * (len(variables) > 8)
     return Text("{}; the variables are {}", "{}；变量有 {}").format(size, names)
