@@ -1,5 +1,6 @@
 """Paths that belong to another machine, such as those that a handout's author used."""
 
+import errno
 import os
 import re
 from pathlib import PureWindowsPath
@@ -16,6 +17,6 @@ def is_foreign(folder: str) -> bool:
         return False
     try:
         os.makedirs(folder, exist_ok=True)
-    except OSError:
-        return True
+    except OSError as error:
+        return error.errno != errno.ENOSPC
     return not os.access(folder, os.W_OK)

@@ -68,8 +68,7 @@ def explain(error: BaseException, *, with_cause: bool = True) -> Failure:
         advice = f"{error.name} is from Python 2. In Python 3, use {_PYTHON_2_NAMES[error.name]}."
         return replace(failure, advice=(advice,))
     if isinstance(error, NameError | AttributeError) and not failure.advice:
-        # Python works out its guess only while it formats a traceback.
-        return replace(failure, advice=tuple(re.findall(r"Did you mean: .*", failure.traceback)))
+        return replace(failure, advice=_spelling_advice(error))
     return failure
 
 
@@ -137,6 +136,21 @@ def _built_at(error: BaseException) -> Frame | None:
 def _at_syntax_error(failure: Failure, error: SyntaxError, place: Frame) -> Failure:
     advice = (*failure.advice, *syntax_advice(error))
     return replace(failure, message=error.msg, frames=(*failure.frames, place), advice=advice)
+
+
+def _spelling_advice(error: NameError | AttributeError) -> tuple[str, ...]:
+    import difflib
+    import traceback
+
+    if not error.name:
+        return ()
+    if isinstance(error, AttributeError):
+        known = dir(error.obj)
+    else:
+        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        known = [*frame.f_locals, *frame.f_globals, *frame.f_builtins]
+    nearest = difflib.get_close_matches(error.name, known, 1, cutoff=0.75)
+    return tuple(f"Did you mean {name}?" for name in nearest if name != error.name)
 
 
 def _at_import_error(failure: Failure, error: ImportError) -> Failure:

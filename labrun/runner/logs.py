@@ -7,6 +7,7 @@ import itertools
 import os
 import re
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 MARKER = ".labrun"
@@ -27,7 +28,7 @@ def safe_name(name: str) -> str:
     return f"_{name}" if not name or _DEVICES.match(name) else name
 
 
-def make_new_folder(wanted: Path) -> Path:
+def _make_new_folder(wanted: Path) -> Path:
     """Create `wanted`, or else `wanted-2`, `wanted-3`... Only one process can win a name."""
     wanted.parent.mkdir(parents=True, exist_ok=True)
     folder, numbers = wanted, itertools.count(2)
@@ -50,17 +51,28 @@ class RunFolder:
         """None for as long as nothing has been logged."""
 
     def create(self) -> Path:
-        if self.path is None:
-            try:
-                path = make_new_folder(self.logdir / self.name / time.strftime("%Y%m%d-%H%M%S"))
-                (path / MARKER).touch()
-            except OSError as error:
-                raise LogsError(
-                    f"Cannot write logs in {self.logdir}: {error.strerror}. "
-                    "Choose another folder with --logdir."
-                ) from None
-            self.path = path
+        """Make it, or make it again: many scripts begin by deleting `logs`."""
+        with self.writing():
+            stamp = time.strftime("%Y%m%d-%H%M%S")
+            self.path = self.path or _make_new_folder(self.logdir / self.name / stamp)
+            self.path.mkdir(parents=True, exist_ok=True)
+            (self.path / MARKER).touch()
         return self.path
+
+    def new_subfolder(self, *names: str) -> Path:
+        wanted = self.create().joinpath(*map(safe_name, names))
+        with self.writing():
+            return _make_new_folder(wanted)
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise LogsError(
+                f"Cannot write logs in {self.logdir}: {error.strerror}. "
+                "Choose another folder with --logdir."
+            ) from None
 
     def remove_if_empty(self) -> None:
         """Take back a folder that was made for a program to run in, and that holds no file."""

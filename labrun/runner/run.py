@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
 
-from labrun.engine.graph import reset_default_graph
 from labrun.runner.failure import explain
 from labrun.runner.figures import Figures
+from labrun.runner.fresh import fresh_state
 from labrun.runner.imports import program_imports
 from labrun.runner.legacy import old_habits
 from labrun.runner.logs import RunFolder
@@ -77,6 +77,7 @@ def run_program(
             working_folder,
             replaced(sys, argv=[str(record.program if inside else program), *args]),
             old_habits(),
+            fresh_state(),
             recorder.installed(),
             replaced(FileWriter, keeper=writers),
             contextlib.closing(writers),
@@ -94,8 +95,8 @@ def run_program(
         _record_ending(record, uncaught)
     recorder.fill(record, uncaught)
     record.stdout, record.figures, record.writers = output.text(), figures.pictures, writers.records
-    if record.writers:
-        record.logs = writers.home()
+    if record.writers and folder.path:
+        record.logs = folder.path / writers.part
     elif made_here:
         folder.remove_if_empty()
     return record
@@ -105,7 +106,6 @@ def _execute(record: RunRecord, after_cell: Callable[[], None]) -> None:
     source = read_source(record.program)
     record.source = source.text
     codes = source.compile()
-    reset_default_graph()
     threads = set(threading.enumerate())
     with _main_module(record.program) as main:
         for code in codes:

@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 from labrun.engine.graph import Graph
 from labrun.events import PROJECTOR_CONFIG
 from labrun.formats.foreign import is_foreign
-from labrun.runner.logs import LogsError, RunFolder, make_new_folder, safe_name
+from labrun.runner.logs import LogsError, RunFolder, safe_name
 from labrun.runner.record import Writer
 from labrun.tf.summary._writer import FileWriter, Placement
 
@@ -27,15 +27,17 @@ class Writers:
     ) -> None:
         self.records: list[Writer] = []
         self.graph_logged = on_graph
-        self._run, self._part = run, part
+        self.part = safe_name(part) if part else ""
+        self._run = run
         self._note, self._on_logs = note, on_logs
         self._opened: list[FileWriter] = []
         self._projectors: dict[Path, tuple[int | None, Path | None]] = {}
 
     def home(self) -> Path:
         """This program's folder within the run's, made if need be."""
-        home = self._run.create() / (safe_name(self._part) if self._part else "")
-        home.mkdir(exist_ok=True)
+        home = self._run.create() / self.part
+        with self._run.writing():
+            home.mkdir(exist_ok=True)
         return home
 
     def place(self, writer: FileWriter, logdir: str) -> Placement:
@@ -43,7 +45,8 @@ class Writers:
         asked = None if is_foreign(logdir) else Path(logdir).absolute()
         if asked and self._run.path and asked.resolve().is_relative_to(self._run.path.resolve()):
             placement = Placement(own=None, copy=asked)
-            asked.mkdir(parents=True, exist_ok=True)
+            with self._run.writing():
+                asked.mkdir(parents=True, exist_ok=True)
         else:
             placement = Placement(own=asked, copy=self._new_copy(logdir, required=not asked))
         if placement.copy:
@@ -67,7 +70,7 @@ class Writers:
 
     def _new_copy(self, logdir: str, *, required: bool) -> Path | None:
         try:
-            copy = make_new_folder(self.home().joinpath(*_subfolder(logdir)))
+            copy = self._run.new_subfolder(*filter(None, [self.part]), *_subfolder(logdir))
         except LogsError as error:
             if required:
                 raise
@@ -81,7 +84,7 @@ class Writers:
 def _subfolder(logdir: str) -> list[str]:
     """`logs/train` stays `logs/train`; of an absolute path the last two names are kept."""
     path = PureWindowsPath(logdir)  # reads both kinds of slash
-    names = [safe_name(name) for name in path.parts if name not in (path.anchor, "..")]
+    names = [name for name in path.parts if name not in (path.anchor, "..")]
     return (names[-2:] if path.anchor else names) or ["events"]
 
 

@@ -61,7 +61,8 @@ def test_runaway_recursion_is_short():
         ("x = 1\u200b".encode(), "zero width space"),
         (rb"logdir = 'C:\Users\me'", "C:/Users/me"),
         (b"%matplotlib inline", "notebook command"),
-        (b"length = 1\nprint(lenght)", "lenght"),
+        (b"length = 1\nprint(lenght)", "Did you mean length?"),
+        (b"[].apend(1)", "Did you mean append?"),
         (b"x = 1\0", "null"),
     ],
 )

@@ -33,6 +33,18 @@ def test_main_argv_and_neighbouring_modules():
     assert not Path("logs").exists()
 
 
+def test_nothing_passes_from_one_program_to_the_next():
+    text = """
+        assert tf.get_default_session() is None
+        tf.get_variable("weights", [])
+        tf.InteractiveSession(graph=tf.Graph())
+        tf.flags.DEFINE_integer("steps", {}, "")
+        print(tf.flags.FLAGS.steps)
+    """
+    assert succeed(text.format(1), args=["--steps=5"]).stdout == "5\n"
+    assert succeed(text.format(2)).stdout == "2\n"
+
+
 def test_every_way_in_gives_the_same_modules():
     succeed("""
         import labrun.tf, labrun.tf.summary

@@ -15,8 +15,9 @@ from tensorboard.plugins.projector.projector_config_pb2 import ProjectorConfig
 
 from labrun.events import event_files, read_events, read_logs
 from labrun.runner.failure import describe
-from labrun.runner.logs import find_runs
-from tests.runner.programs import run, succeed
+from labrun.runner.logs import RunFolder, find_runs
+from labrun.runner.run import run_program
+from tests.runner.programs import run, save, succeed
 
 ADD = "total = tf.add([1, 3], [2, 4])\nwriter = tf.summary.FileWriter({!r}, total.graph)\n"
 
@@ -105,6 +106,15 @@ def test_a_lab_runs_inside_its_folder_and_is_logged_once():
     assert (record.logs.name, len(nodes(record.logs))) == ("3-4.1", 4)
     assert succeed("print(1)", inside=True).logs is None
     assert find_runs(Path("logs").absolute()) == [record.logs.parent]
+
+
+def test_a_script_that_begins_by_deleting_the_logs():
+    folder = RunFolder(Path("logs"), "lab")
+    served = folder.create()  # as --board does
+    program = save("import shutil\nshutil.rmtree('logs')\n" + ADD.format("logs"))
+    assert run_program(program, folder).logs == served
+    assert find_runs(Path("logs").absolute()) == [served]
+    assert len(nodes(served)) == 4
 
 
 def test_a_closed_writer_warns_and_can_be_reopened():

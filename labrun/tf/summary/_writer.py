@@ -101,9 +101,11 @@ class FileWriter:
             raise ValueError("Give add_graph either graph or graph_def, not both.")
         graph = graph_def if graph is None else graph
         if isinstance(graph, Graph):
+            from labrun.tf._graph_files import export
+
             if self.keeper:
                 self.keeper.graph_logged(graph)
-            graph = graph.as_graph_def(add_shapes=True)
+            graph = export.graph_def(graph.get_operations(), add_shapes=True)
         elif type(graph).__name__ != "GraphDef":
             raise advised(
                 TypeError(f"Expected a Graph or a GraphDef, found {type(graph).__name__}."),
