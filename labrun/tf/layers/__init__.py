@@ -1,0 +1,6 @@
+"""tf.layers"""
+
+from labrun.tf import _namespace
+from labrun.tf.layers._base import Layer
+
+__getattr__, __dir__ = _namespace.public(__name__)
