@@ -156,7 +156,7 @@ def _spelling_advice(error: NameError | AttributeError) -> tuple[str, ...]:
 def _at_import_error(failure: Failure, error: ImportError) -> Failure:
     name = error.name or ""
     package = name.partition(".")[0]
-    if package in ("tensorflow", "labrun"):
+    if package == "tensorflow" or name.startswith("labrun.tf"):
         if found := re.match(r"cannot import name '(\w+)'", error.msg):
             return replace(failure, message=why_missing(name, found[1]))
         if error.msg.startswith("No module named"):

@@ -81,7 +81,7 @@ def _write_points(folder: Path, config: Any) -> None:
             raise LookupError(f"the checkpoint has no variable named {name!r}.")
         values = np.atleast_1d(checkpoint.read(name))
         points = values.reshape(len(values), math.prod(values.shape[1:]))
-        embedding.tensor_path = f"{_OURS}points-{number}.tsv"
+        embedding.tensor_path = f"{_OURS}tensor-{number}.tsv"
         embedding.tensor_shape[:] = points.shape
         row = "\t".join(["%.7g"] * points.shape[1]) + "\n"
         with (
