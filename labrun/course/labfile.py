@@ -147,7 +147,7 @@ _FORMS: dict[str, tuple[str, Test]] = {
         "title topic task hint": ("text, or a table of texts under en and zh", _is_text),
         "program dtype name op device after tag raises message": ("a string", _is_string),
         "data ops": ("a list of strings", _list_of(_is_string)),
-        "steps rows times count graphs tags writers": (
+        "steps rows times exactly graphs tags writers": (
             "a whole number above 0",
             lambda value: type(value) is int and value > 0,
         ),

@@ -9,8 +9,10 @@ _CLOSING = "，。、；：！？）”"
 _CHINESE = r"\u2e80-\u9fff\uff00-\uffef"
 # What stays on one line: short code, a short list, a word, or one Chinese character. Chinese
 # punctuation clings to its neighbour.
+_SHORT_CODE = r"(?<![!-~])`[^`\s][^`]{0,38}`"
+_SHORT_LIST = r"\[[\d, -]{1,24}\]"
 _PIECE = re.compile(
-    rf"[（“]*(?:(?:`[^`\s][^`]{{0,38}}`|\[[\d, -]{{1,24}}\]|[^\s{_CHINESE}])+|\S)[{_CLOSING}]* *| +"
+    rf"[（“]*(?:(?:{_SHORT_CODE}|{_SHORT_LIST}|[^\s{_CHINESE}])+|\S)[{_CLOSING}]* *|\s+"
 )
 
 
@@ -29,5 +31,8 @@ def wrap(text: str, width: int) -> list[str]:
                 lines.append(line.rstrip())
                 line = indent
             line += piece
+            while len(line.rstrip()) > width > len(indent):  # one word that is too long
+                lines.append(line[:width])
+                line = indent + line[width:]
         lines.append(line.rstrip())
     return lines

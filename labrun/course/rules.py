@@ -36,7 +36,7 @@ class Variable(NamedTuple):
     equals: Any = None
     tolerance: float = 1e-5
     constant: bool = False
-    count: int | None = None
+    exactly: int | None = None
 
 
 class Node(NamedTuple):
@@ -46,7 +46,7 @@ class Node(NamedTuple):
     name: str | None = None
     device: str | None = None
     after: str | None = None
-    count: int | None = None
+    exactly: int | None = None
     graphs: int = 1
 
 

@@ -25,7 +25,7 @@ def test_an_untouched_starter_is_told_what_is_left(tmp_path):
     labrun("new", "3-4.2", cwd=tmp_path)
     done = labrun("check", "3-4.2", cwd=tmp_path)
     assert done.returncode == 1
-    assert "step 2 is still to write" in done.stdout
+    assert "step 2  lab3_4_2.py:14" in done.stdout
     assert "ellipsis" not in done.stdout.lower()
 
 

@@ -82,7 +82,7 @@ def test_the_answer_without_the_work_fails(code, found):
 
 # The lab, an edit of its solution, and what the first failure says: expected, found, and its line.
 NEAR_MISSES = [
-    ("1-1", (', name="total"', ""), "the name total", "", "tf.add(a, b"),
+    ("1-1", (', name="total"', ""), "the name total", "Add_1", "tf.add(a, b"),
     ("1-2", ("tf.control_dependencies([area])", "tf.name_scope('x')"), "control dep", "[]", ""),
     ("1-2", ('tf.device("/cpu:0")', "tf.name_scope('x')"), "device", "device=''", "tf.add"),
     ("2-1", ("3, 18, 3", "3, 15, 3"), "shape [5]", "shape [4] (counted)", "tf.range"),
@@ -91,7 +91,7 @@ NEAR_MISSES = [
     ("2-3", ("sess.run(total)", "sess.run(x + y)"), "exactly 1 ", "10, 11", "x + y"),
     ("3-1", ("sess.run(set_weight)", "set_weight"), "100", "10 (weight)", "weight = tf.Var"),
     ("3-2", (', name="made")  # step 2', ")"), "names/made_1", "names/Variable", "again ="),
-    ("3-3", ('get_variable("weight", initializer=', "Variable("), "exactly 1 ", "4:", "Variable"),
+    ("3-3", ('get_variable("weight", initializer=', "Variable("), "exactly 1", "4:", "Variable"),
     ("3-4.1", ("4, 4, 8], dt", "4, 4, 9], dt"), "[3, 7, 9, 15]", "[3, 7, 9, 16]", "tf.add"),
     ("3-4.1", ("tf.int32", "tf.float32"), "dtype int32", "dtype float32", "tf.add"),
     ("3-4.1", (", tf.get_default_graph()", ""), "the graph in the log", "none", ""),

@@ -44,3 +44,8 @@ def test_chinese_wraps_by_columns_and_never_before_its_punctuation(width):
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
     assert all(columns(line) <= width for line in lines)
     assert all(line.startswith("   ") and line[3] not in "，。）" for line in lines[1:])
+
+
+def test_long_code_is_broken_to_fit():
+    text = f"Build `{'long.' * 12}name(x)`, and run it for `range(201)`."
+    assert max(map(len, wrap(text, 30))) == 30

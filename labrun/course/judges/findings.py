@@ -47,10 +47,10 @@ def matches(name: str, pattern: str) -> bool:
     return any(fnmatchcase(name.lower(), choice) for choice in pattern.lower().split("|"))
 
 
-def listing(names: Iterable[str], most: int = 6) -> Text:
-    distinct = list(dict.fromkeys(names))
+def listing(items: Iterable[str | Text], most: int = 6) -> Text:
+    distinct = list(dict.fromkeys(items))
     shown = distinct[:most] + ["..."] * (len(distinct) > most)
-    return Text.same(", ".join(shown)) if shown else NONE
+    return Text.same(", ".join(["{}"] * len(shown))).format(*shown) if shown else NONE
 
 
 def distance(value: Any, answer: Any) -> float:

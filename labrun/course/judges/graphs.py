@@ -20,13 +20,13 @@ def judge_node(rule: Node, evidence: Evidence) -> Finding | None:
         return Finding(wanted, listing(_account(rule, op) for op in of_type), line)
     line = evidence.line_of(right[-1])
     counts = list(Counter(op.graph for op in right).values())
-    graphs = len(counts) if rule.count is None else counts.count(rule.count)
+    graphs = len(counts) if rule.exactly is None else counts.count(rule.exactly)
     if graphs >= rule.graphs:
         return None
     if graphs == 0:
         return Finding(
-            Text("a graph with exactly {} of: {}", "恰好有 {} 个的图：{}").format(
-                rule.count, wanted
+            Text("{}: exactly {} in one graph", "{}：一张图中恰好 {} 个").format(
+                wanted, rule.exactly
             ),
             Text("graphs with {}", "各图中的个数为 {}").format(listing(map(str, counts))),
             line,
@@ -78,5 +78,5 @@ def judge_run(rule: Run, evidence: Evidence) -> Finding | None:
     count = evidence.executions[busiest]
     if count >= (rule.times or 1):
         return None
-    found = Text("runs: {} ({})", "运行了 {} 次（{}）").format(count, busiest.name)
+    found = Text("a count of {}", "运行了 {} 次").format(count)
     return Finding(wanted, found, evidence.line_of(busiest))

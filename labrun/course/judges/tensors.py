@@ -55,7 +55,7 @@ def judge_value(rule: Value, others: Sequence[Rule], evidence: Evidence) -> Find
 
     if any(_flawless(faults(rule, seen)) for seen in sightings):
         return None
-    wanted = Text("sess.run to give {}", "sess.run 得到 {}").format(_describe(rule))
+    wanted = _describe(rule, Text("a fetched tensor", "用 sess.run 取出的张量"))
     nothing = Finding(wanted, Text("no such value was fetched", "没有取出这样的值"))
     return _nearest_miss(rule, others, sightings, faults, evidence) or nothing
 
@@ -73,13 +73,13 @@ def judge_variable(rule: Variable, others: Sequence[Rule], evidence: Evidence) -
             )
 
     right = [seen.node for seen in sightings if _flawless(faults(rule, seen))]
-    wanted = Text("a variable: {}", "变量：{}").format(_describe(rule))
+    wanted = _describe(rule, Text("a variable", "变量"))
     if not right:
         nothing = Finding(wanted, listing(op.name for op in nodes))
         return _nearest_miss(rule, others, sightings, faults, evidence) or nothing
-    if rule.count not in (None, len(right)):
+    if rule.exactly not in (None, len(right)):
         return Finding(
-            Text("exactly {} of {}", "恰好 {} 个{}").format(rule.count, wanted),
+            Text("{}: exactly {}", "{}：恰好 {} 个").format(wanted, rule.exactly),
             Text("{}: {}", "{} 个：{}").format(len(right), listing(op.name for op in right)),
             evidence.line_of(right[-1]),
         )
@@ -117,23 +117,35 @@ def _nearest_miss(
         seen, found = miss
         return len(found), 0 if rule.equals is None else distance(seen.value, rule.equals)
 
-    seen, (first, *_) = min(reversed(misses), key=remoteness)
-    found = Text("{} ({})", "{}（{}）").format(first.found, seen.node.name)
-    return Finding(first.expected, found, first.line or evidence.line_of(seen.node))
+    misses = sorted(misses[::-1], key=remoteness)  # of equals, the latest
+    nearest, wrong = misses[0]
+    # Where several are wrong in the same way, there is no telling which was meant.
+    expected = [fault.expected for fault in wrong]
+    alike = [
+        _with_name(found[0].found, seen.node.name)
+        for seen, found in misses
+        if [fault.expected for fault in found] == expected
+    ]
+    line = wrong[0].line or evidence.line_of(nearest.node)
+    return Finding(expected[0], listing(alike, most=3), line)
 
 
-def _describe(rule: Value | Variable) -> Text:
-    if rule.equals is not None:
-        return Text.same(format_inline(rule.equals))
+def _with_name(found: Text, name: str) -> Text:
+    return found if found.en == name else Text("{} ({})", "{}（{}）").format(found, name)
+
+
+def _describe(rule: Value | Variable, thing: Text) -> Text:
     if rule.name is not None:
-        return Text("one named {}", "名为 {}").format(either(rule.name))
-    return Text("this result", "该结果")
+        thing = Text("{} named {}", "{}，名为 {}").format(thing, either(rule.name))
+    if rule.equals is not None:
+        thing = Text("{} that holds {}", "{}，值为 {}").format(thing, format_inline(rule.equals))
+    return thing
 
 
 def _wrong_appearance(rule: Value | Variable, seen: Sighting) -> Iterator[Finding]:
     if rule.name is not None and not matches(seen.node.name, rule.name):
         wanted = Text("the name {}", "名称 {}").format(either(rule.name))
-        yield Finding(wanted, Text("another name", "其他名称"))
+        yield Finding(wanted, Text.same(seen.node.name))
     shape = seen.node.outputs[0].dims if seen.value is None else np.shape(seen.value)
     wanted_shape = rule.shape if rule.shape is not None else np.shape(rule.equals) or None
     if wanted_shape is not None and shape != tuple(wanted_shape):

@@ -46,7 +46,10 @@ def _chart(sheet: Sheet, curves: Mapping[str, Curve]) -> list[Line]:
         return np.log10(np.maximum(numbers, positive.min())) if logarithmic else numbers
 
     low, high = scaled(values).min(), scaled(values).max()
-    if low == high:
+    if logarithmic:  # so that each label is a power of ten
+        high = np.ceil(high)
+        low = high - np.ceil((high - low) / (HEIGHT // 2)) * (HEIGHT // 2)
+    elif low == high:
         margin = abs(low) or 1
         low, high = low - margin, high + margin
     grid = [[Line(" ")] * width for _ in range(HEIGHT)]
@@ -66,7 +69,9 @@ def _chart(sheet: Sheet, curves: Mapping[str, Curve]) -> list[Line]:
         axis = sheet.draw(" │" if y % 2 else " ┤")
         lines.append(join(line(label.rjust(LABEL_WIDTH), FAINT), axis, *grid[y]))
     caption = sheet.say(
-        Text("step (log scale above)", "步（纵轴为对数）") if logarithmic else Text("step", "步")
+        Text("step (values on a log scale)", "步（纵轴为对数刻度）")
+        if logarithmic
+        else Text("step", "步")
     )
     room = width - len(str(first)) - len(str(last)) - caption.cell_len
     ticks = f"{first}{' ' * (room // 2)}{caption.plain}{' ' * (room - room // 2)}{last}"

@@ -10,7 +10,7 @@ from rich.text import Text as Line
 from labrun.course.execution import Execution, PartResult
 from labrun.course.language import Text
 from labrun.course.model import CheckResult
-from labrun.course.starters import find_blanks
+from labrun.course.starters import Blank, find_blanks
 from labrun.render.plain import short_path
 from labrun.render.terminal.labs import LAB, TITLE
 from labrun.render.terminal.sheet import (
@@ -34,11 +34,7 @@ BAR_WIDTH = 10
 def print_verdicts(sheet: Sheet, result: PartResult, *, traceback: bool) -> None:
     """What is still to write, any error, and the checks."""
     record, blanks = result.record, [] if result.passed else find_blanks(result.record.source)
-    todo = Text("  step {} is still to write", "  第 {} 步还没有写")
-    sheet.section(
-        Text("To do", "待完成"),
-        [join(_place(result.program, n), sheet.say(todo.format(step))) for n, step in blanks],
-    )
+    sheet.section(Text("To do", "待完成"), _steps_left(sheet, result.program, blanks))
     # An error that a `...` caused says nothing that the list above has not.
     if record.failure and (traceback or not _stopped_by_blank(result)):
         rows = describe(record.failure, full=traceback).splitlines()
@@ -52,9 +48,19 @@ def print_verdicts(sheet: Sheet, result: PartResult, *, traceback: bool) -> None
     for check in result.checks:
         lines += hanging(sheet.mark(check.passed), sheet.prose(check.check.title, sheet.inner - 2))
         if not check.passed and explain:
-            lines += [join("  ", row) for row in _explanation(sheet, check)]
-            explain = record.failure is None  # after an error, the rest fail for the same reason
-    sheet.section(CHECKS, lines)
+            lines += [join("  ", row) for row in _explanation(sheet, check)] + [Line()]
+            # In a program that is unfinished or crashed, the rest fail for the same reason.
+            explain = not (record.failure or blanks)
+    sheet.section(CHECKS, lines if not lines or lines[-1] else lines[:-1])
+
+
+def _steps_left(sheet: Sheet, program: Path, blanks: Sequence[Blank]) -> list[Line]:
+    lines = []
+    for step in sorted({blank.step for blank in blanks}):
+        first, *more = (blank.line for blank in blanks if blank.step == step)
+        label = sheet.say(Text("step {}  ", "第 {} 步  ").format(step))
+        lines.append(join(label, _place(program, first), *(line(f", {n}", CODE) for n in more)))
+    return lines
 
 
 def _stopped_by_blank(result: PartResult) -> bool:
@@ -62,7 +68,8 @@ def _stopped_by_blank(result: PartResult) -> bool:
     if failure is None or not blanks:
         return False
     at_blank = {frame.line for frame in failure.frames} & {blank.line for blank in blanks}
-    return bool(at_blank) or "ellipsis" in failure.message.lower()
+    ran_empty_graph = failure.kind == "RuntimeError" and not result.evidence.nodes
+    return bool(at_blank) or ran_empty_graph or "ellipsis" in failure.message.lower()
 
 
 def _explanation(sheet: Sheet, check: CheckResult) -> list[Line]:
