@@ -12,7 +12,7 @@ from pygments.lexers import PythonLexer
 
 from labrun.render.plain import printable
 
-CODE_STYLE: str = HtmlFormatter(style="xcode").get_style_defs(".program")
+CODE_STYLE: str = HtmlFormatter(style="xcode").get_style_defs(".program")  # type: ignore[no-untyped-call]
 
 
 def element(name: str, *content: str, css: str = "") -> Markup:
@@ -31,16 +31,14 @@ def inline(text: str) -> Markup:
 
 
 def prose(text: str) -> Markup:
-    """A task: paragraphs, and steps that start with "1. "."""
+    """A task: each line is a paragraph, or a step that starts with "1. "."""
     blocks = []
-    for block in re.split(r"\n\s*\n|\n(?=\d+\. )", text.strip()):
-        # A line break is a space in English, and nothing in Chinese.
-        block = re.sub(r"(?<=[\u3000-\uffef])\n\s*(?=[\u3000-\uffef])", "", block)
-        if step := re.match(r"(\d+\.) (.*)", block, re.DOTALL):
+    for block in filter(str.strip, text.splitlines()):
+        if step := re.match(r"(\d+\.) (.*)", block):
             blocks.append(element("p", element("span", step[1]), inline(step[2]), css="step"))
         else:
             blocks.append(element("p", inline(block)))
-    return joined(blocks)
+    return element("div", *blocks, css="task")
 
 
 def listing(source: str) -> Markup:

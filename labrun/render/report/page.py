@@ -123,6 +123,7 @@ class Page:
             words.ERROR: self._error(result),
             words.RESULTS: self._tensors(shown_tensors(result.evidence)),
             words.FIGURES: joined(self._picture(png, words.PLOT, "plot") for png in record.figures),
+            words.SCREENSHOTS: joined(map(self._screenshot, self._graphs_of(result))),
             words.CURVES: self._curves(result) if "scalars" in self.missing_tabs else "",
             words.CHECKS: self._checks(result.checks),
         }
@@ -183,7 +184,7 @@ class Page:
             return element("li", self._say("b", words.PASSED, "pass"), element("div", title))
         findings = (
             words.EXPECTED.format(result.expected),
-            words.FOUND.format(result.found, f"{result.path.name}:{result.line}"),
+            words.FOUND.format(f"{result.path.name}:{result.line}", result.found),
             words.HINT.format(result.check.hint),
         )
         details = (element("small", inline(text(self.language))) for text in findings)
@@ -197,12 +198,24 @@ class Page:
             for name, curve in curves
         )
 
+    def _graphs_of(self, result: PartResult) -> list[Screenshot]:
+        """In a lab of several parts, each graph stands with the part that logged it."""
+        if result.part is None or len(self.execution.results) == 1:
+            return []
+        folder = result.part.number
+        return [s for s in self.screenshots if folder in (run.split("/")[0] for run in s.runs)]
+
+    def _screenshot(self, shot: Screenshot) -> Markup:
+        named = sum(bool(other.runs and not other.trace) for other in self.screenshots) > 1
+        return self._picture(shot.png, caption(shot, with_runs=named), "screenshot")
+
     def _board(self) -> Iterator[Markup]:
-        if self.screenshots or self.missing_tabs:
+        placed = [shot for result in self.execution.results for shot in self._graphs_of(result)]
+        remaining = [shot for shot in self.screenshots if shot not in placed]
+        if remaining or self.missing_tabs:
             several_parts = len(self.execution.results) > 1
             yield self._say("h2", words.SCREENSHOTS, "part" if several_parts else "")
-        for shot in self.screenshots:
-            yield self._picture(shot.png, caption(shot, self.execution), "screenshot")
+        yield from map(self._screenshot, remaining)
         if self.missing_tabs:
             tabs = ", ".join(tab.title() for tab in self.missing_tabs)
             yield self._say("p", words.NO_SCREENSHOT.format(tabs), "aside")

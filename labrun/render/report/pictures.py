@@ -12,15 +12,15 @@ from labrun.course.language import Text
 from labrun.render.report import words
 
 
-def caption(shot: Screenshot, execution: Execution) -> Text:
+def caption(shot: Screenshot, *, with_runs: bool) -> Text:
     if shot.trace:
         return words.QUALIFIED.format(words.TRACE, shot.trace)
     subject = words.TABS[shot.tab]
     if shot.left_out:
         return words.QUALIFIED.format(subject, words.CARDS_LEFT_OUT.format(shot.left_out))
-    runs = ", ".join(run for run in shot.runs if run != ".")
-    several = sum(log.has_graph for result in execution.results for log in result.evidence.logs) > 1
-    return words.QUALIFIED.format(subject, runs) if runs and several else subject
+    if with_runs and shot.runs:
+        return words.QUALIFIED.format(subject, ", ".join(shot.runs))
+    return subject
 
 
 class Picture(NamedTuple):

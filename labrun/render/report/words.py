@@ -32,8 +32,8 @@ MORE_TENSORS = Text("{} more tensors are not listed.", "另有 {} 个张量未�
 CHECKS = Text("Checks", "检查")
 PASSED = Text("Passed", "通过")
 NOT_PASSED = Text("Failed", "未通过")
-EXPECTED = Text("Expected: {}", "应为：{}")
-FOUND = Text("Found: {} ({})", "实际：{}（{}）")
+EXPECTED = Text("Expected: {}", "期望：{}")
+FOUND = Text("Found at {}: {}", "实际（{}）：{}")
 HINT = Text("Hint: {}", "提示：{}")
 
 FIGURES = Text("Figures", "程序绘图")
