@@ -11,6 +11,7 @@ import click
 
 from labrun import __version__
 from labrun.commands.arguments import complete_lab, complete_target, names_a_file
+from labrun.render.plain import printable
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -44,6 +45,9 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(130)
+        except click.ClickException as error:
+            error.message = printable(error.message)  # it may quote a file's name or contents
+            raise
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:

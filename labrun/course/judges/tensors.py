@@ -117,7 +117,8 @@ def _nearest_miss(
         seen, found = miss
         return len(found), 0 if rule.equals is None else distance(seen.value, rule.equals)
 
-    misses = sorted(misses[::-1], key=remoteness)  # of equals, the latest
+    misses.reverse()  # of equals, the latest
+    misses.sort(key=remoteness)
     nearest, wrong = misses[0]
     # Where several are wrong in the same way, there is no telling which was meant.
     expected = [fault.expected for fault in wrong]

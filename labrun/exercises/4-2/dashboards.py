@@ -1,3 +1,4 @@
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,8 @@ from labrun.tf.contrib.tensorboard.plugins import projector
 from labrun.tf.examples.tutorials.mnist import input_data
 
 folder = str(Path(__file__).parent / "../mnist")
-mnist = input_data.read_data_sets(folder, validation_size=0)
+with redirect_stdout(None):  # or it prints the path of each file
+    mnist = input_data.read_data_sets(folder, validation_size=0)
 
 # A small network that reads digits, so that there is something to watch.
 images = tf.placeholder(tf.float32, [None, 784], name="images")

@@ -1,10 +1,12 @@
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import labrun.tf as tf
 from labrun.tf.examples.tutorials.mnist import input_data
 
 folder = str(Path(__file__).parent / "../mnist")
-mnist = input_data.read_data_sets(folder, one_hot=True, validation_size=0)
+with redirect_stdout(None):  # or it prints the path of each file
+    mnist = input_data.read_data_sets(folder, one_hot=True, validation_size=0)
 
 images = tf.placeholder(tf.float32, [None, 784], name="images")
 labels = tf.placeholder(tf.float32, [None, 10], name="labels")
