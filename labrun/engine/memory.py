@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 import sys
 import threading
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -61,3 +62,24 @@ def zeros(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
     array = empty(shape, dtype)
     array.fill(0)
     return array
+
+
+def order_of(array: Array) -> tuple[int, ...]:
+    """An array's axes as they lie in memory, outermost first."""
+    if array.flags.c_contiguous or 0 in array.strides:
+        return tuple(range(array.ndim))
+    steps = [-abs(stride) for stride in array.strides]
+    return tuple(sorted(range(array.ndim), key=steps.__getitem__))
+
+
+def ordered(shape: tuple[int, ...], dtype: np.dtype[Any], order: Sequence[int]) -> Array:
+    """An empty array whose axes lie in memory in the given order."""
+    array = empty(tuple([shape[axis] for axis in order]), dtype)
+    return array.transpose([order.index(axis) for axis in range(len(shape))])
+
+
+def like(array: Array, dtype: np.dtype[Any]) -> Array:
+    """An empty array laid out as `array` is, so that numpy goes through both in one sweep."""
+    if array.flags.c_contiguous:
+        return empty(array.shape, dtype)
+    return ordered(array.shape, dtype, order_of(array))

@@ -96,8 +96,8 @@ class OpDef:
         """Build cheaper tensors that are equal to the outputs, at plan time, or return None."""
         return None
 
-    def summed_to(self, dims: tuple[int, ...]) -> Tensor | None:
-        """Build the output's sum down to a narrower shape, if there is a cheaper way to it."""
+    def simplify_consumer(self, consumer: OpDef) -> Sequence[Tensor] | None:
+        """The same for an op whose first input is this one's output."""
         return None
 
     def summed_over_steps(self, stacked: Callable[[Tensor], Tensor]) -> Tensor | None:

@@ -58,10 +58,7 @@ class SumToShape(OpDef):
         x, dims = self.inputs[0], self.output.dims
         if not shapes.is_known(dims) or not shapes.is_known(x.dims):
             return None
-        if shapes.size(dims) == shapes.size(x.dims):
-            return [reshape(x, dims)]
-        cheaper = x.op.definition.summed_to(dims)
-        return None if cheaper is None else [cheaper]
+        return [reshape(x, dims)] if shapes.size(dims) == shapes.size(x.dims) else None
 
 
 def broadcast_to(input: Any, shape: Any, name: str | None = None) -> Tensor:

@@ -19,7 +19,7 @@ from labrun.engine.plan.subgraph import Subgraph
 from labrun.engine.shapes import Dims
 from labrun.engine.static import fold
 
-_SHARED_UP_TO = 64  # elements; larger constants are shared only if they are the same array
+_SHARED_UP_TO = 1 << 16  # elements; larger constants are shared only if they are the same array
 
 
 class Handle(Const, family=True):
@@ -64,6 +64,8 @@ def is_handle(tensor: Tensor) -> bool:
 
 
 class Draft(Graph):
+    is_plan = True
+
     def __init__(self, state: dict[Operation, Any], rewrite: bool) -> None:
         super().__init__()
         self.state = state  # the session's
@@ -197,6 +199,8 @@ class Draft(Graph):
         op = self._node(kind, inputs, attrs)
         values = fold(op)
         results = op.definition.simplify() if values is None else [*map(self.constant, values)]
+        if results is None and inputs:
+            results = inputs[0].op.definition.simplify_consumer(op.definition)
         if results is None:
             results = self._keep(op).outputs
         if not op.definition.is_stateful():

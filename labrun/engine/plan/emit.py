@@ -34,7 +34,11 @@ class Listing:
         steps, _ = needed_steps(draft, results)
         self.liveness = Liveness(steps, results)
         self.params = [f"p{i}" for i in range(len(params))]
-        self.globals: dict[str, Any] = {"empty": memory.empty, "array": np.array}
+        self.globals: dict[str, Any] = {
+            "empty": memory.empty,
+            "like": memory.like,
+            "array": np.array,
+        }
         self.lines: list[str] = []
         self._calls: list[tuple[Operation, list[str]]] = []  # for each line
         self._names = dict(zip(params, self.params, strict=True))
@@ -72,9 +76,13 @@ class Listing:
         reusable = self.liveness.reusable(position)
         if reusable is not None:
             return self.name(reusable)
-        if count * output.dtype.size >= memory.POOLED_FROM:
-            return f"empty({output.dims}, {self._global(output.dtype.numpy, 'd')})"
-        return None
+        if count * output.dtype.size < memory.POOLED_FROM:
+            return None
+        dtype = self._global(output.dtype.numpy, "d")
+        for model in (op.inputs[index] for index in op.definition.overwrites):
+            if model.dims == output.dims:
+                return f"like({self.name(model)}, {dtype})"
+        return f"empty({output.dims}, {dtype})"
 
     def _write_step(self, position: int, kernel: Kernel) -> None:
         op, tensors = self.liveness.steps[position]

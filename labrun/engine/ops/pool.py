@@ -1,0 +1,204 @@
+"""Max and average pooling."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from labrun.engine import memory, shapes
+from labrun.engine.graph import Tensor
+from labrun.engine.opdef import FLOAT, REAL, Gradients, Kernel, OpDef, Spec
+from labrun.engine.ops.activations import Relu, ReluGrad
+from labrun.engine.ops.arithmetic import AddV2
+from labrun.engine.ops.broadcast import SumToShape
+from labrun.engine.ops.shape import shape
+from labrun.engine.ops.windows import Windows, image_dims, result_sizes
+from labrun.engine.static import described_shape
+from labrun.engine.values import Array
+
+
+class Pooling(OpDef, family=True):
+    kinds = FLOAT
+    fresh = True
+
+    def infer(self) -> Sequence[Spec]:
+        dims = image_dims(self.inputs[0].dims)
+        sizes = result_sizes(self.attrs, dims, self.attrs["ksize"][1:3])
+        return [(self.dtype, (dims[0], *sizes, dims[3]))]
+
+    def windows(self, images: tuple[int, ...]) -> Windows:
+        return Windows(self.attrs, images, self.attrs["ksize"][1:3])
+
+
+def _combine(ufunc: np.ufunc, windows: Windows, padded: Array) -> Array:
+    """Reduce each window, first down its columns and then along its row."""
+    order = memory.order_of(padded)
+    for leading, axis in [((slice(None),), windows.rows), ((slice(None),) * 2, windows.columns)]:
+        first, *others = (padded[(*leading, axis.tap(i))] for i in range(axis.window))
+        padded = memory.ordered(first.shape, first.dtype, order)
+        if not others:
+            padded[...] = first
+        for other in others:
+            first = ufunc(first, other, out=padded)
+    return padded
+
+
+def _is_tiling(windows: Windows) -> bool:
+    """Whether each padded pixel is in exactly one window."""
+    axes = (windows.rows, windows.columns)
+    return all(a.stride == a.window and a.reach >= a.before + a.size for a in axes)
+
+
+def _spreading(windows: Windows, like: Array) -> Array:
+    """Room for the gradient of the padded images; zeros unless each pixel is written once."""
+    padded = memory.ordered(windows.padded_shape, like.dtype, memory.order_of(like))
+    if not _is_tiling(windows):
+        padded.fill(0)
+    return padded
+
+
+def _before_bias(tensor: Tensor) -> tuple[Tensor, Tensor] | None:
+    """In a plan, the images and the bias of `images + bias`."""
+    if not isinstance(tensor.op.definition, AddV2):
+        return None
+    images, bias = tensor.op.inputs
+    per_channel = bias.dims is not None and len(bias.dims) <= 1 and images.dims == tensor.dims
+    return (images, bias) if per_channel and shapes.is_known(images.dims) else None
+
+
+class MaxPool(Pooling):
+    signature = "input"
+    kinds = REAL
+
+    def kernel(self) -> Kernel:
+        windows, lowest = self.windows(self.shape()), self.dtype.min
+        return lambda images: _combine(np.maximum, windows, windows.pad(images, filler=lowest))
+
+    def gradient(self, *grads: Any) -> Gradients:
+        return [MaxPoolGrad.apply(self.inputs[0], self.output, grads[0], **self.attrs)]
+
+    def simplify(self) -> Sequence[Tensor] | None:
+        # pool(relu(x + bias)) -> relu(pool(x) + bias): the same values, from a quarter of the work
+        (images,) = self.inputs
+        if isinstance(images.op.definition, Relu):
+            return [Relu.apply(MaxPool.apply(images.op.inputs[0], **self.attrs))]
+        parts = _before_bias(images)
+        return parts and [MaxPool.apply(parts[0], **self.attrs) + parts[1]]
+
+
+class MaxPoolGrad(Pooling):
+    """A window's gradient goes to the first of its largest pixels."""
+
+    signature = "orig_input, orig_output, grad"
+
+    def infer(self) -> Sequence[Spec]:
+        return [(self.dtype, self.inputs[0].dims)]
+
+    def kernel(self) -> Kernel:
+        windows = self.windows(self.shape())
+        tiling, taps = _is_tiling(windows), [pixels for _, pixels in windows.taps()]
+
+        def route(images: Any, largest: Any, grad: Any) -> Any:
+            padded, spread = windows.pad(images, filler=-np.inf), _spreading(windows, images)
+            left, wins = memory.like(largest, grad.dtype), memory.like(largest, np.dtype(bool))
+            left[...] = grad
+            for pixels in taps[:-1]:
+                np.equal(padded[pixels], largest, wins)
+                share = np.multiply(left, wins, spread[pixels] if tiling else None)
+                left -= share
+                if not tiling:
+                    spread[pixels] += share
+            spread[taps[-1]] = left if tiling else spread[taps[-1]] + left
+            return spread[windows.inside]
+
+        return route
+
+    def gradient(self, *grads: Any) -> Gradients:
+        return [None, None, MaxPoolGradGrad.apply(*self.inputs[:2], grads[0], **self.attrs)]
+
+    def _routed(self, images: Tensor, grad: Tensor) -> Tensor:
+        return MaxPoolGrad.apply(images, MaxPool.apply(images, **self.attrs), grad, **self.attrs)
+
+    def simplify(self) -> Sequence[Tensor] | None:
+        parts = _before_bias(self.inputs[0])  # a bias does not move a window's largest pixel
+        return parts and [self._routed(parts[0], self.inputs[2])]
+
+    def simplify_consumer(self, consumer: OpDef) -> Sequence[Tensor] | None:
+        images, largest, grad = self.inputs
+        # relu_grad(route(g)) -> route(relu_grad(g))
+        after_relu = isinstance(images.op.definition, Relu)
+        if after_relu and isinstance(consumer, ReluGrad) and consumer.inputs[1] is images:
+            return [self._routed(images.op.inputs[0], ReluGrad.apply(grad, largest))]
+        # sum(route(g)) -> sum(g), for a bias
+        dims = consumer.output.dims if isinstance(consumer, SumToShape) else None
+        if dims is not None and len(dims) <= 1:
+            return [SumToShape.apply(grad, consumer.inputs[1])]
+        return None
+
+
+class MaxPoolGradGrad(Pooling):
+    signature = "orig_input, orig_output, grad"
+
+    def kernel(self) -> Kernel:
+        windows = self.windows(self.shape())
+
+        def pick(images: Any, largest: Any, grad: Any) -> Any:
+            padded, grad = windows.pad(images, filler=-np.inf), windows.pad(grad)
+            picked = np.zeros_like(largest)
+            for _, pixels in reversed(list(windows.taps())):
+                np.copyto(picked, grad[pixels], where=padded[pixels] == largest)
+            return picked
+
+        return pick
+
+
+def _shares(windows: Windows, dtype: np.dtype[Any]) -> Array:
+    """One over the number of real pixels in each window: padding does not count."""
+    counts = []
+    for axis in (windows.rows, windows.columns):
+        starts = np.arange(axis.steps) * axis.stride - axis.before
+        counts.append(np.minimum(starts + axis.window, axis.size) - np.maximum(starts, 0))
+    shares = (1 / np.outer(*counts)).astype(dtype)[..., None]
+    return shares if windows.is_padded else shares[:1, :1]
+
+
+class AvgPool(Pooling):
+    signature = "value"
+
+    def kernel(self) -> Kernel:
+        windows = self.windows(self.shape())
+        shares = _shares(windows, self.dtype.numpy)
+
+        def average(images: Any) -> Any:
+            totals = _combine(np.add, windows, windows.pad(images))
+            return np.multiply(totals, shares, totals)
+
+        return average
+
+    def gradient(self, *grads: Any) -> Gradients:
+        return [AvgPoolGrad.apply(shape(self.inputs[0]), grads[0], **self.attrs)]
+
+
+class AvgPoolGrad(Pooling):
+    signature = "orig_input_shape:static, grad"
+
+    def infer(self) -> Sequence[Spec]:
+        return [(self.inputs[1].dtype, described_shape(self.inputs[0]))]
+
+    def kernel(self) -> Kernel:
+        windows = self.windows(self.output_shape)
+        tiling, shares = _is_tiling(windows), _shares(windows, self.output.dtype.numpy)
+
+        def spread_evenly(grad: Any) -> Any:
+            share = grad * shares
+            spread = _spreading(windows, share)
+            for _, pixels in windows.taps():
+                spread[pixels] = share if tiling else spread[pixels] + share
+            return spread[windows.inside]
+
+        return spread_evenly
+
+    def gradient(self, *grads: Any) -> Gradients:
+        return [None, AvgPool.apply(grads[0], **self.attrs)]
