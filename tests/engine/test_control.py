@@ -30,7 +30,7 @@ def nested(xs, n):
 
 
 def choose(flag, x, y):
-    return cond(flag, lambda: ([tf.sin(x) * x], []), lambda: ([x * tf.exp(y)], [])).outputs[0]
+    return cond(flag, lambda: [tf.sin(x) * x], lambda: [x * tf.exp(y)])[0]
 
 
 def choose_in_loop(xs, y):

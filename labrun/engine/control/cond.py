@@ -9,13 +9,26 @@ from labrun.engine import shapes
 from labrun.engine.autodiff import backpropagate
 from labrun.engine.control.frames import Body, Enclosing, Surroundings, new_frame
 from labrun.engine.graph import Operation, Tensor, get_default_graph
-from labrun.engine.opdef import Gradients, Kernel, Spec
+from labrun.engine.opdef import Gradients, Kernel, OpDef, Spec
 from labrun.engine.ops.create import zeros_like
 from labrun.engine.plan.emit import inner_function
 from labrun.engine.plan.liveness import needed_steps
 from labrun.engine.plan.subgraph import Subgraph
 
 _BRANCHES = ("then_branch", "else_branch")
+
+
+class Absent(OpDef, family=True):
+    """In a plan, stands for a tensor of the branch that is not taken. Nothing reads it."""
+
+    folds = False
+    shape_blind = True
+
+    def infer(self) -> Sequence[Spec]:
+        return [self.attrs["spec"]]
+
+    def kernel(self) -> Kernel:
+        return list
 
 
 class Cond(Enclosing):
@@ -45,9 +58,13 @@ class Cond(Enclosing):
 
     # At plan time
 
+    def _gives(self, side: int, output: int) -> bool:
+        return self.attrs["owners"][output] in (side, -1)
+
     def rebuilt_attrs(self, inputs: Sequence[Tensor]) -> dict[str, Any]:
         bodies = []
-        for branch in self.branches:
+        decided = inputs[0].graph.rewrite and inputs[0].constant is not None  # see `simplify`
+        for branch in () if decided else self.branches:
             draft = inputs[0].graph.child()
             bodies.append(Body(draft, branch, [draft.adopt(x) for x in inputs[1:]]))
         return self.attrs | {"bodies": bodies, "owners": list(self.attrs["owners"])}
@@ -56,28 +73,32 @@ class Cond(Enclosing):
         choice = self.inputs[0].constant
         if choice is None:
             return None
-        branch = self.attrs[_BRANCHES[0 if choice.item() else 1]]
-        results: list[Tensor] = self.op.graph.lower(branch, self.inputs[1:])
-        return results
+        side = 0 if choice.item() else 1
+        results = self.op.graph.lower(self.attrs[_BRANCHES[side]], self.inputs[1:])
+        return [
+            results[i] if self._gives(side, i) else Absent.apply(spec=(x.dtype, x.dims))
+            for i, x in enumerate(self.outputs)
+        ]
 
     def needed_inputs(self, used: Collection[Tensor]) -> Sequence[Tensor]:
-        self.live = [i for i, output in enumerate(self.outputs) if output in used]
+        wanted = [i for i, output in enumerate(self.outputs) if output in used]
+        self.live = [[i for i in wanted if self._gives(side, i)] for side in (0, 1)]
         needed = self.inputs[:1]
-        for body in self.branches:
-            touched = needed_steps(body.draft, [body.results[i] for i in self.live])[1]
+        for body, live in zip(self.branches, self.live, strict=True):
+            touched = needed_steps(body.draft, [body.results[i] for i in live])[1]
             needed += [x for x, p in zip(self.inputs[1:], body.params, strict=True) if p in touched]
         return needed
 
     def kernel(self) -> Kernel:
-        live, count = self.live, len(self.outputs)
+        absent: list[Any] = [[]] * len(self.outputs)
         if_true, if_false = (
-            inner_function(body.draft, body.params, [body.results[i] for i in live])
-            for body in self.branches
+            (live, inner_function(body.draft, body.params, [body.results[i] for i in live]))
+            for body, live in zip(self.branches, self.live, strict=True)
         )
 
         def run(choice: Any, *captured: Any) -> list[Any]:
-            outputs = [None] * count
-            for i, value in zip(live, (if_true if choice else if_false)(*captured), strict=True):
+            outputs, (live, branch) = absent.copy(), if_true if choice else if_false
+            for i, value in zip(live, branch(*captured), strict=True):
                 outputs[i] = value
             return outputs
 
@@ -87,7 +108,7 @@ class Cond(Enclosing):
         given = [i for i, grad in enumerate(grads) if grad is not None]
         params, frames, flows = self.branches[0].params, [], []
         for side, branch in enumerate(self.branches):
-            own = [i for i in given if self.attrs["owners"][i] in (side, -1)]
+            own = [i for i in given if self._gives(side, i)]
             ys, seeds = [branch.results[i] for i in own], [grads[i] for i in own]
             with new_frame("backward") as frame:
                 found = backpropagate(ys, seeds, params, stops=set(params))
@@ -105,7 +126,7 @@ class Cond(Enclosing):
         def supply(x: Tensor) -> Tensor:
             return self.expose(x) if x.op.frame in forward else supplied.get(x, x)
 
-        outputs = _add_cond(self.inputs[0], branches, supply).outputs
+        outputs = _add_cond(self.inputs[0], branches, supply).outputs if wanted else []
         by_param = dict(zip(wanted, outputs, strict=True))
         return [None, *map(by_param.get, range(len(params)))]
 
@@ -114,28 +135,26 @@ def _add_cond(
     choice: Tensor, branches: Sequence[Subgraph], supply: Callable[[Tensor], Tensor]
 ) -> Operation:
     """Add a cond whose branches do not yet list what they capture."""
-    roots = [root for branch in branches for root in (*branch.results, *branch.targets)]
+    roots = [root for branch in branches for root in branch.results]
     around = Surroundings([branch.frame or "" for branch in branches], roots)
     attrs: dict[str, Any] = {"owners": [-1] * len(branches[0].results)}
     for key, branch in zip(_BRANCHES, branches, strict=True):
-        inside = [op for op in branch.targets if op.frame == branch.frame]
-        attrs[key] = Subgraph(around.tensors, branch.results, inside, branch.frame)
-    return around.add_node(Cond, [choice, *map(supply, around.tensors)], "Cond", **attrs)
+        attrs[key] = Subgraph(around.tensors, branch.results, [], branch.frame)
+    return around.add_node(Cond, [choice], list(map(supply, around.tensors)), "Cond", **attrs)
 
 
-Branch = Callable[[], tuple[Sequence[Tensor], Sequence[Operation]]]
+Branch = Callable[[], Sequence[Tensor]]
 
 
-def cond(choice: Tensor, if_true: Branch, if_false: Branch) -> Operation:
-    """Trace two functions that each give (tensors, operations to run), and choose between them."""
+def cond(choice: Tensor, if_true: Branch, if_false: Branch) -> list[Tensor]:
+    """Trace two functions that each give tensors, and choose between them."""
     branches = []
     for name, trace in (("then", if_true), ("else", if_false)):
         with new_frame(name) as frame:
-            results, targets = trace()
-        branches.append(Subgraph([], list(results), list(targets), frame))
+            branches.append(Subgraph([], list(trace()), [], frame))
     kinds = [[x.dtype.base_dtype.name for x in branch.results] for branch in branches]
     if kinds[0] != kinds[1]:
         raise ValueError(
             f"Both branches must give the same dtypes, found {kinds[0]} and {kinds[1]}."
         )
-    return _add_cond(choice, branches, lambda x: x)
+    return list(_add_cond(choice, branches, lambda x: x).outputs)

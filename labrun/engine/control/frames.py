@@ -43,19 +43,20 @@ class Surroundings:
         self.tensors = sorted(tensors, key=lambda x: (x.op.index, x.value_index))
 
     def add_node(
-        self, kind: type[OpDef], inputs: list[Tensor], name: str, **attrs: Any
+        self, kind: type[OpDef], own: list[Tensor], captured: list[Tensor], name: str, **attrs: Any
     ) -> Operation:
         """Add the loop or cond itself, with the effects of its bodies as attributes."""
         definitions = [op.definition for op in self.inside]
         variables = {variable_behind(d.inputs[i]) for d in definitions for i in d.marked("ref")}
+        numbered = enumerate(captured, len(own))
         attrs |= {
-            "refs": tuple(i for i, x in enumerate(inputs) if variable_behind(x) in variables),
+            "refs": tuple(i for i, x in numbered if variable_behind(x) in variables),
             "changes_variables": any(d.changes_variables() for d in definitions),
             "stateful": any(d.is_stateful() for d in definitions),
         }
         graph = get_default_graph()
         with graph.control_dependencies(self.controls):
-            return graph.add_operation(kind, inputs, attrs, name)
+            return graph.add_operation(kind, own + captured, attrs, name)
 
 
 class Enclosing(OpDef, family=True):

@@ -262,7 +262,7 @@ def _add_loop(
     if test is not None:
         attrs["test"] = Subgraph(body.params, [test], [], body.frame)
     node = around.add_node(
-        Loop, inputs + captured, name, num_state=carried, num_sequences=own - carried, **attrs
+        Loop, inputs, captured, name, num_state=carried, num_sequences=own - carried, **attrs
     )
     definition: Loop = node.definition
     return definition

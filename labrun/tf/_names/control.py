@@ -1,1 +1,6 @@
-"""tf.cond, tf.while_loop and their relatives."""
+"""The names in tf for branches and loops."""
+
+from labrun.tf._control.branches import case, cond
+from labrun.tf._control.branches import together as tuple
+from labrun.tf._control.loops import foldl, foldr, map_fn, scan, while_loop
+from labrun.tf._control.tensor_array import TensorArray

@@ -1,0 +1,1 @@
+"""Branches and loops with TensorFlow's signatures, over the engine's Cond and Loop."""

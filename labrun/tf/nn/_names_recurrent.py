@@ -1,0 +1,1 @@
+"""The names in tf.nn for recurrent nets."""
