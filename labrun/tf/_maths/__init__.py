@@ -1,0 +1,1 @@
+"""Mathematical and array functions that are composed from the engine's ops."""
