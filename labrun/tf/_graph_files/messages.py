@@ -1,11 +1,13 @@
 """A GraphDef or a MetaGraphDef in a file, binary or as text."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from google.protobuf import text_format
 from google.protobuf.message import DecodeError
+from tensorboard.compat.proto.meta_graph_pb2 import MetaGraphDef
 
 from labrun.engine.errors import advised
 from labrun.engine.graph import Graph
@@ -26,13 +28,16 @@ def write_message(message: Any, path: str, as_text: bool) -> None:
         write_whole(path, content)
 
 
-def read_message(kind: Any, path: str) -> Any:
-    content = Path(path).read_bytes()
+def read_meta_graph(path: str) -> Any:
+    content, meta = Path(path).read_bytes(), None
     try:
-        return kind.FromString(content)
+        meta = MetaGraphDef.FromString(content)
     except DecodeError:
-        try:
-            return text_format.Parse(content.decode("utf-8-sig"), kind())
-        except (text_format.ParseError, UnicodeError):
-            error = OSError(f"{path} is damaged, or does not hold a {kind.__name__}.")
-            raise advised(error, "Expected a file such as 'model.ckpt.meta'.") from None
+        with suppress(text_format.ParseError, UnicodeError):
+            meta = text_format.Parse(content.decode("utf-8-sig"), MetaGraphDef())
+    if meta is None or not meta.HasField("graph_def"):
+        raise advised(
+            OSError(f"{path} is damaged, or does not hold a meta graph."),
+            "Expected a file such as 'model.ckpt.meta'. For a .pb file, use tf.import_graph_def.",
+        )
+    return meta

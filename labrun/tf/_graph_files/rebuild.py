@@ -114,8 +114,7 @@ class Rebuilt:
         recorded_shapes, frame = attrs.pop("_output_shapes", []), attrs.pop(FRAME, None)
         with graph.setting(
             frame=self._frame(frame) if frame else graph.frame,
-            controls=graph.controls
-            + [self._ops[name] for name in node.controls if name in self._ops],
+            controls=graph.controls + [self.element(name) for name in node.controls],
             default_device=node.device or graph.default_device,
         ):
             op = self._ops[node.name] = self._build(node, attrs)
@@ -124,8 +123,7 @@ class Rebuilt:
                 output.dims = shapes.merge(output.dims, shape.sizes)
 
     def _build(self, node: Node, attrs: dict[str, Any]) -> Operation:
-        # The edge that closes one of TensorFlow's loops comes from a node not yet built.
-        inputs = [self._tensor(x) for x in node.inputs if x.partition(":")[0] in self._ops]
+        inputs = [self._tensor(name) for name in node.inputs]
         attrs = {k: self._subgraph(v) if isinstance(v, Body) else v for k, v in attrs.items()}
         if node.type == BRANCHING:
             return _add_cond(inputs[0], [attrs["1"], attrs["0"]], lambda tensor: tensor)

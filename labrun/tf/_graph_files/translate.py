@@ -23,14 +23,20 @@ _SAME_OPS = {
     "VarIsInitializedOp": "IsVariableInitialized",
     "BatchMatMul": "BatchMatMulV2",
 }
+_OF_LOOPS = {"Enter", "RefEnter", "LoopCond", "NextIteration", "Exit", "TensorArrayV3"}
 # Attributes that change a result, and the one value that labrun's ops assume of each.
 _ASSUMED = {"data_format": "NHWC", "batch_dims": 0, "explicit_paddings": [], "update_slots": True}
 _SCALAR_PLACEHOLDERS_SINCE = 22  # before this GraphDef version, shape [] meant any shape
 
 
 def translate(nodes: dict[str, Node], version: int) -> dict[str, Node]:
+    ways_back = {node.name for node in nodes.values() if node.type.endswith("NextIteration")}
     for node in nodes.values():
         node.type = _SAME_OPS.get(node.type, node.type)
+        if node.type in _OF_LOOPS:
+            node.problem = "labrun cannot rebuild a loop that TensorFlow saved, such as an RNN's"
+        if node.type == "Merge":  # a graph here has no cycles, so a loop's way back is cut
+            node.inputs = [name for name in node.inputs if node_of(name) not in ways_back]
         assumed = _ASSUMED | ({"use_nesterov": False} if node.type == "ApplyAdam" else {})
         for key in assumed.keys() & node.attrs.keys():
             if node.attrs[key] != assumed[key]:
@@ -65,10 +71,16 @@ class _Branches:
                 for side in (0, 1):
                     self._passed_on[f"{node.name}:{side}"] = node.inputs[0]
                     self._within[f"{node.name}:{side}"] = (*place, (predicate, side))
-                continue
-            if _ends_a_cond(node, places):
-                yield from self._merge(node, places)
+                node.type, node.inputs = "Identity", node.inputs[:1]
+            elif node.type == "Merge" and _are_two_sides(places):
                 place = place[:-1]
+                if re.search(r"(^|/)Merge(_\d+)?$", node.name):
+                    yield from self._merge(node, places)
+                else:  # a gradient's, which as a second Cond would draw random numbers anew
+                    node.inputs, node.problem = (
+                        [],
+                        "it is the gradient of a cond that TensorFlow saved",
+                    )
             self._within[node.name] = place
             yield _placed(node, place)
 
@@ -99,10 +111,7 @@ class _Branches:
         merge.type, merge.inputs, merge.attrs = "Identity", [f"{cond.name}:{position}"], {}
 
 
-def _ends_a_cond(node: Node, places: list[Place]) -> bool:
-    """The Merges of gradients have other names. They would draw a branch's random numbers anew."""
-    if node.type != "Merge" or not re.search(r"(^|/)Merge(_\d+)?$", node.name):
-        return False
+def _are_two_sides(places: list[Place]) -> bool:
     if len(places) != 2 or not all(places):
         return False
     *outer, (predicate, side) = places[0]

@@ -10,7 +10,7 @@ from tensorboard.compat.proto.meta_graph_pb2 import MetaGraphDef
 from labrun.engine.errors import advised
 from labrun.engine.graph import get_default_graph
 from labrun.formats.checkpoint import layout
-from labrun.tf._graph_files.messages import read_message
+from labrun.tf._graph_files.messages import read_meta_graph
 from labrun.tf._graph_files.meta import forget_devices, import_collections
 from labrun.tf._graph_files.rebuild import Rebuilt
 from labrun.tf.train._saver import Saver
@@ -29,9 +29,8 @@ def import_meta_graph(
     if clear_devices:
         forget_devices(meta.graph_def)
     graph = get_default_graph()
-    prefix = Rebuilt(
-        meta.graph_def, input_map, import_scope or f"{graph.scope}/".lstrip("/")
-    ).prefix
+    current_scope = graph.scope and graph.scope + "/"
+    prefix = Rebuilt(meta.graph_def, input_map, import_scope or current_scope).prefix
     import_collections(meta.collection_def, prefix)
     if not meta.HasField("saver_def"):
         return Saver() if graph.get_collection("variables", prefix) else None
@@ -46,4 +45,4 @@ def _read(path: str) -> Any:
         found = ", ".join(filter(os.path.isfile, known))
         advice = f"That folder holds {found}." if found else "Run the program that saves it first."
         raise advised(OSError(f"There is no file {os.path.abspath(path)}"), advice)
-    return read_message(MetaGraphDef, path)
+    return read_meta_graph(path)

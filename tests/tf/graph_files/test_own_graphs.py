@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+from google.protobuf import text_format
+
+import labrun.tf as tf
+from labrun.engine.opdef import OpDef
+
+
+@pytest.fixture(autouse=True)
+def graph():
+    with tf.Graph().as_default() as graph:
+        yield graph
+
+
+def imported(graph_def, name):
+    with tf.Graph().as_default(), tf.Session() as sess:
+        return sess.run(tf.import_graph_def(graph_def, return_elements=[name])[0])
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f4", "f8", "i1", "i4", "i8", "u1", "u8", "c8", "?", "S"])
+@pytest.mark.parametrize("shape", [(), (1,), (2, 3), (0, 2)])
+def test_constants_come_back(graph, dtype, shape):
+    tensor = tf.constant(np.random.default_rng(0).integers(1, 99, shape).astype(dtype))
+    with tf.Session() as sess:
+        expected = sess.run(tensor)
+    np.testing.assert_array_equal(
+        imported(graph.as_graph_def(), tensor.name), expected, strict=True
+    )
+
+
+def test_a_long_chain_listed_backwards(graph):
+    x = tf.constant(1)
+    for _ in range(3000):
+        x = -x
+    backwards = tf.GraphDef(node=reversed(graph.as_graph_def().node))
+    assert imported(backwards, x.name) == 1
+
+
+def test_names_that_differ_in_case_alone_are_kept(graph):
+    nodes = 'node { name: "Add" op: "NoOp" } node { name: "add" op: "NoOp" }'
+    tf.import_graph_def(text_format.Parse(nodes, tf.GraphDef()), name="")
+    assert [op.name for op in graph.get_operations()] == ["Add", "add"]
+
+
+def test_python_code_is_not_in_the_file(graph):
+    class Calling(OpDef, family=True):
+        def infer(self):
+            return [(tf.float32, ())]
+
+    result = Calling.apply(function=print)
+    with pytest.raises(tf.errors.UnimplementedError, match="Python code"):
+        imported(graph.as_graph_def(), result.name)
+
+
+def test_a_missing_node_is_named_before_any_is_added(graph):
+    nodes = 'node { name: "a" op: "NoOp" } node { name: "b" op: "Neg" input: "gone" }'
+    with pytest.raises(ValueError, match="'gone'"):
+        tf.import_graph_def(text_format.Parse(nodes, tf.GraphDef()))
+    assert graph.get_operations() == []
+
+
+def test_a_truncated_meta_graph_is_named(tmp_path):
+    tf.Variable(np.ones(50))
+    content = tf.train.export_meta_graph().SerializeToString()
+    for size in (0, 1, len(content) // 2, len(content) - 1):
+        (tmp_path / "m.meta").write_bytes(content[:size])
+        with pytest.raises(OSError, match=r"m\.meta is damaged"):
+            tf.train.import_meta_graph(tmp_path / "m.meta")

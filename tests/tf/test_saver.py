@@ -1,0 +1,81 @@
+"""What the Saver promises beyond the recorded cases."""
+
+import os
+import shutil
+
+import pytest
+
+import labrun.tf as tf
+
+
+@pytest.fixture
+def sess(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with tf.Graph().as_default(), tf.Session() as sess:
+        tf.Variable(1.0, name="a")
+        tf.Variable([2.0, 3.0], name="z")
+        sess.run(tf.global_variables_initializer())
+        yield sess
+
+
+@pytest.mark.parametrize(
+    ("name", "initial", "kind", "message"),
+    [
+        ("z", [0.0], "InvalidArgumentError", r"z is float32 of shape \[1\].*shape \[2\]"),
+        ("z", [0, 0], "InvalidArgumentError", "z is int32.*holds float32"),
+        ("z_1", [0.0, 0.0], "NotFoundError", "(?s)z_1.*are: z.*reset_default_graph"),
+    ],
+)
+def test_a_failed_restore_explains_and_changes_nothing(sess, name, initial, kind, message):
+    path = tf.train.Saver().save(sess, "model")
+    with tf.Graph().as_default(), tf.Session() as other:
+        a = tf.Variable(9.0, name="a")
+        tf.Variable(initial, name=name)
+        other.run(tf.global_variables_initializer())
+        with pytest.raises(getattr(tf.errors, kind), match=message):
+            tf.train.Saver().restore(other, path)
+        assert other.run(a) == 9
+
+
+def test_damage_is_refused(sess, tmp_path):
+    saver = tf.train.Saver()
+    saver.save(sess, "model")
+    (tmp_path / "model.data-00000-of-00001").write_bytes(bytes(12))
+    with pytest.raises(tf.errors.DataLossError, match="checksum"):
+        saver.restore(sess, "model")
+
+
+def test_a_moved_folder_with_a_chinese_name(sess, tmp_path):
+    saver = tf.train.Saver()
+    saver.save(sess, tmp_path / "老师" / "模型 [1]", global_step=3)
+    shutil.move("老师", "学生")
+    sess.run(tf.global_variables()[0].assign(5))
+    saver.restore(sess, tf.train.latest_checkpoint("学生"))
+    assert sess.run("a:0") == 1
+
+
+def test_two_spellings_of_a_path_are_one_checkpoint(sess):
+    saver = tf.train.Saver(max_to_keep=1)
+    saver.save(sess, "model")
+    assert tf.train.checkpoint_exists(saver.save(sess, "./model"))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a drive letter is at home on Windows")
+@pytest.mark.parametrize("path", ["C:/Users/teacher/model", r"D:\lab\model"])
+def test_another_computers_path_is_an_error(sess, path):
+    with pytest.raises(ValueError, match="another computer"):
+        tf.train.Saver().save(sess, path)
+    assert os.listdir() == []
+
+
+def test_restoring_a_file_of_the_checkpoint_says_what_to_write(sess):
+    saver = tf.train.Saver()
+    saver.save(sess, "model")
+    with pytest.raises(ValueError, match="the checkpoint is 'model'"):
+        saver.restore(sess, "model.meta")
+
+
+def test_a_supervisor_saves_in_the_background(sess):
+    with tf.train.Supervisor(logdir="run").managed_session():
+        pass
+    assert tf.train.list_variables("run") == [("a", []), ("z", [2])]
