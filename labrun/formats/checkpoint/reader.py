@@ -1,10 +1,12 @@
 """Reading a checkpoint, one tensor at a time."""
 
 import difflib
+import functools
 import math
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from io import BufferedReader
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from labrun.engine import dtypes, errors
 from labrun.formats.checkpoint import layout, table, tensors
 from labrun.formats.files import os_errors
 
+_Opener = Callable[[int], tuple[BufferedReader, int]]  # a shard's number -> its file and size
 _PART = b"\0"  # starts the key of each part of a partitioned variable
 
 
@@ -52,8 +55,13 @@ class Checkpoint:
 
     def read(self, name: str) -> tensors.Array:
         """A new array, checked against its checksum."""
-        entry = self._entry(name)
-        return self._join(name, entry) if entry.slices else self._load(name, entry)
+        return self.read_all([name])[0]
+
+    def read_all(self, names: Iterable[str]) -> list[tensors.Array]:
+        entries = [(name, self._entry(name)) for name in names]
+        with ExitStack() as stack:
+            shard = functools.cache(lambda number: stack.enter_context(self._open(number)))
+            return [(self._join if e.slices else self._load)(name, e, shard) for name, e in entries]
 
     def _entry(self, name: str) -> Any:
         if name in self:
@@ -63,19 +71,25 @@ class Checkpoint:
         error.add_note(f"The nearest names in {self.prefix} are: {', '.join(nearest)}")
         raise error
 
-    def _load(self, name: str, entry: Any) -> tensors.Array:
-        dtype = np.dtype(self.dtype(name).as_numpy_dtype)
-        path = layout.data_path(self.prefix, entry.shard_id, self._shards)
-        with _reading(path, f"The value of {name}"), open(path, "rb") as file:
-            size, needed = os.fstat(file.fileno()).st_size, entry.offset + entry.size
+    @contextmanager
+    def _open(self, shard: int) -> Iterator[tuple[BufferedReader, int]]:
+        path = layout.data_path(self.prefix, shard, self._shards)
+        with os_errors(path), open(path, "rb") as file:
+            yield file, os.fstat(file.fileno()).st_size
+
+    def _load(self, name: str, entry: Any, shard: _Opener) -> tensors.Array:
+        (file, size), needed = shard(entry.shard_id), entry.offset + entry.size
+        try:
             if size < needed:
                 raise ValueError(f"the file has {size} bytes and should have at least {needed}")
             stored = np.empty(entry.size, np.uint8)
             file.seek(entry.offset)
             file.readinto(stored.data)
-            return tensors.decode(stored, entry.crc32c, dtype, _shape_of(entry))
+            return tensors.decode(stored, entry.crc32c, self.dtype(name).numpy, _shape_of(entry))
+        except ValueError as cause:
+            raise _damage(f"The value of {name}", file.name, cause) from None
 
-    def _join(self, name: str, entry: Any) -> tensors.Array:
+    def _join(self, name: str, entry: Any, shard: _Opener) -> tensors.Array:
         """Put a partitioned variable together."""
         shape = _shape_of(entry)
         with _reading(layout.index_path(self.prefix), f"The list of the parts of {name}"):
@@ -88,7 +102,7 @@ class Checkpoint:
                 if part is None or len(extents) != len(shape):
                     raise ValueError("one is missing")
                 where = tuple(slice(at, None if size < 0 else at + size) for at, size in extents)
-                parts.append((where, self._load(name, part)))
+                parts.append((where, self._load(name, part, shard)))
             if sum(value.size for _, value in parts) != math.prod(shape):
                 raise ValueError(f"they do not fill the shape {shape}")
             whole = np.zeros(shape, parts[0][1].dtype)
@@ -127,10 +141,14 @@ def _reading(path: str, what: str) -> Iterator[None]:
         with os_errors(path):
             yield
     except (ValueError, DecodeError) as cause:
-        message = f"{what} in the checkpoint file {path} is damaged: {cause}"
-        error = errors.DataLossError(None, None, message)
-        error.add_note("Copy the checkpoint's .index and .data files again, or use an earlier one.")
-        raise error from None
+        raise _damage(what, path, cause) from None
+
+
+def _damage(what: str, path: str, cause: Exception) -> Exception:
+    return errors.advised(
+        errors.DataLossError(None, None, f"{what} in {path} is damaged: {cause}"),
+        "Copy the checkpoint's .index and .data files again, or use an earlier checkpoint.",
+    )
 
 
 def _shape_of(entry: Any) -> list[int]:

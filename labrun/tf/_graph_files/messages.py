@@ -12,13 +12,21 @@ from tensorboard.compat.proto.meta_graph_pb2 import MetaGraphDef
 from labrun.engine.errors import advised
 from labrun.engine.graph import Graph
 from labrun.formats.files import AnyPath, os_errors, write_whole
+from labrun.tf._graph_files.export import graph_def
 
 
 def write_graph(graph_or_graph_def: Any, logdir: AnyPath, name: str, as_text: bool = True) -> str:
     graph = graph_or_graph_def
     path = os.path.join(os.fsdecode(logdir), name)
-    write_message(graph.as_graph_def() if isinstance(graph, Graph) else graph, path, as_text)
+    if isinstance(graph, Graph):
+        graph = graph_def(graph.get_operations(), add_shapes=False)
+    write_message(graph, path, as_text)
     return path
+
+
+def write_pbtxt(graph: Graph, folder: str) -> None:
+    """The readable copy of the graph that a training folder holds."""
+    write_graph(graph_def(graph.get_operations(), add_shapes=True), folder, "graph.pbtxt")
 
 
 def write_message(message: Any, path: str, as_text: bool) -> None:

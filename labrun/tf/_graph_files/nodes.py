@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from tensorboard.compat.proto.attr_value_pb2 import AttrValue
 
 from labrun.engine import dtypes
 from labrun.engine.tensor_shape import TensorShape
@@ -127,9 +128,7 @@ def _read_value(field: str, value: Any) -> Any:
         case "tensor":
             return _read_tensor(value)
         case "func":
-            parts = (
-                value.attr[key].list.s if key in value.attr else [] for key in Body._fields[1:]
-            )
+            parts = (value.attr.get(key, AttrValue()).list.s for key in Body._fields[1:])
             return Body(value.name, *([name.decode() for name in part] for part in parts))
     return value
 

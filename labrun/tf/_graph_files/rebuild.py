@@ -161,7 +161,7 @@ def _fits(kind: type[OpDef], inputs: list[Tensor]) -> bool:
 
 
 def _output_types(attrs: dict[str, Any], count: int) -> list[dtypes.DType]:
-    listed = next((attrs[key] for key in _TYPE_LISTS if attrs.get(key)), [])
+    listed: Any = next((attrs[key] for key in _TYPE_LISTS if attrs.get(key)), [])
     single = (attrs[key] for key in _TYPES if isinstance(attrs.get(key), dtypes.DType))
     return [*listed, *[next(single, dtypes.float32)] * (count - len(listed))]
 

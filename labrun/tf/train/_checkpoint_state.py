@@ -8,14 +8,14 @@ from typing import Any
 
 from labrun.formats.checkpoint import layout, state, writer
 from labrun.formats.files import AnyPath, os_errors
-from labrun.tf import logging
+from labrun.tf._platform import logger
 
 
 def get_checkpoint_state(checkpoint_dir: AnyPath, latest_filename: str | None = None) -> Any:
     try:
         return state.read(os.fsdecode(checkpoint_dir), latest_filename or state.DEFAULT_NAME)
     except ValueError as error:
-        logging.warning("%s. It is ignored.", error)
+        logger.warning("%s. It is ignored.", error)
         return None
 
 
@@ -25,7 +25,7 @@ def latest_checkpoint(checkpoint_dir: AnyPath, latest_filename: str | None = Non
         return None
     prefix: str = listed.model_checkpoint_path
     if not layout.exists(prefix):
-        logging.error("The newest checkpoint should be %s, but its .index file is gone.", prefix)
+        logger.error("The newest checkpoint should be %s, but its .index file is gone.", prefix)
         return None
     return prefix
 

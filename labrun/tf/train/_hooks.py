@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from labrun.engine.errors import advised
-from labrun.tf import logging
+from labrun.tf._platform import logger
 
 
 class SessionRunArgs(NamedTuple):
@@ -124,7 +124,7 @@ class LoggingTensorHook(SessionRunHook):
             else:
                 line = ", ".join(f"{label} = {value!s}" for label, value in values.items())
                 line += "" if seconds is None else f" ({seconds:.3f} sec)"
-        logging.info("%s", line)
+        logger.info("%s", line)
 
 
 class NanLossDuringTrainingError(RuntimeError):
@@ -146,7 +146,7 @@ class NanTensorHook(SessionRunHook):
                 NanLossDuringTrainingError("The loss became NaN during training."),
                 "Try a lower learning rate, and look for a log or a division that can reach 0.",
             )
-        logging.warning("The loss became NaN, so training stops.")
+        logger.warning("The loss became NaN, so training stops.")
         run_context.request_stop()
 
 

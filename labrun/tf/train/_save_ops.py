@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from labrun.engine import shapes
-from labrun.engine.dtypes import DType
+from labrun.engine.dtypes import DType, as_dtype
 from labrun.engine.errors import InvalidArgumentError, NotFoundError, UnimplementedError, advised
 from labrun.engine.graph import Operation, Tensor, name_scope
 from labrun.engine.opdef import Kernel, OpDef, Spec
@@ -18,6 +18,12 @@ from labrun.engine.tensor_shape import TensorShape, as_dims
 from labrun.formats.checkpoint import writer
 from labrun.formats.checkpoint.reader import Checkpoint
 from labrun.tf._core.variables import Variable
+
+_MATCHED_BY_NAME = (
+    "Variables are matched by name. A model built twice gets names that end in _1: call "
+    "tf.reset_default_graph() before building it again. To restore only some variables, or "
+    "under other names, give the Saver a list or a dict."
+)
 
 
 class _CheckpointOp(OpDef, family=True):
@@ -62,29 +68,28 @@ class RestoreV2(_CheckpointOp):
         return list(zip(types, map(as_dims, expected), strict=True))
 
     def kernel(self) -> Kernel:
-        wanted = list(zip(self.names(), self.infer(), strict=True))
+        names, specs = self.names(), self.infer()
 
         def restore(prefix: Any, _names: Any, _slices: Any) -> list[Any]:
             checkpoint = Checkpoint(_text(prefix))
-            return [self._read(checkpoint, name, *spec) for name, spec in wanted]
+            try:
+                values = checkpoint.read_all(names)
+            except NotFoundError as error:
+                if not all(name in checkpoint for name in names):
+                    error.add_note(_MATCHED_BY_NAME)
+                raise
+            found = zip(names, values, specs, strict=True)
+            return [self._fitted(checkpoint, name, value, *spec) for name, value, spec in found]
 
         return restore
 
-    def _read(self, checkpoint: Checkpoint, name: str, dtype: DType, dims: Dims) -> Any:
-        try:
-            value = checkpoint.read(name)
-        except NotFoundError as error:
-            if name not in checkpoint:
-                error.add_note(
-                    "Variables are matched by name. A model built twice gets names that end in "
-                    "_1: call tf.reset_default_graph() before building it again. To restore only "
-                    "some variables, or under other names, give the Saver a list or a dict."
-                )
-            raise
+    def _fitted(
+        self, checkpoint: Checkpoint, name: str, value: Any, dtype: DType, dims: Dims
+    ) -> Any:
         if self.attrs.get("_reshape") and value.size == shapes.size(dims):
-            value = value.reshape(dims)  # type: ignore[arg-type]
-        found = checkpoint.dtype(name)
-        if found is not dtype or not shapes.compatible(dims, value.shape):
+            value = value.reshape(dims)
+        found = as_dtype(value.dtype)
+        if found is not dtype or not (dims == value.shape or shapes.compatible(dims, value.shape)):
             message = (
                 f"The variable {name} is {dtype.name} of shape {shapes.show(dims)}, but "
                 f"{checkpoint.prefix} holds {found.name} of shape {shapes.show(value.shape)}."

@@ -10,15 +10,15 @@ from typing import Any
 from tensorboard.compat.proto.saver_pb2 import SaverDef
 
 from labrun.engine.errors import advised
-from labrun.engine.graph import Graph, get_default_graph
+from labrun.engine.graph import get_default_graph
 from labrun.engine.session import Session
 from labrun.formats.checkpoint import layout, state
 from labrun.formats.checkpoint.reader import explain_absence
 from labrun.formats.files import AnyPath
 from labrun.formats.foreign import is_foreign
-from labrun.tf import logging
 from labrun.tf._core.variables import Variable
 from labrun.tf._graph_files.meta import export_meta_graph
+from labrun.tf._platform import logger
 from labrun.tf.train._checkpoint_state import get_checkpoint_mtimes, remove_checkpoint
 from labrun.tf.train._save_ops import add_saving_nodes
 
@@ -114,7 +114,8 @@ class Saver:
             return None
         sess.run(self.saver_def.save_tensor_name, {self.saver_def.filename_tensor_name: prefix})
         if write_meta_graph:
-            self._export(sess.graph, f"{prefix}.{meta_graph_suffix}")
+            path = f"{prefix}.{meta_graph_suffix}"
+            export_meta_graph(path, saver_def=self.saver_def, graph=sess.graph)
         if write_state:
             self._rotate(prefix, state_name, meta_graph_suffix)
         return prefix
@@ -131,7 +132,7 @@ class Saver:
         prefix = os.fsdecode(save_path)
         if not layout.exists(prefix):
             raise explain_absence(ValueError(f"There is no checkpoint named {prefix}"), prefix)
-        logging.info("Restoring parameters from %s", prefix)
+        logger.info("Restoring parameters from %s", prefix)
         sess.run(self.saver_def.restore_op_name, {self.saver_def.filename_tensor_name: prefix})
 
     def export_meta_graph(
@@ -149,10 +150,6 @@ class Saver:
             as_text=as_text,
             clear_devices=clear_devices,
         )
-
-    def _export(self, graph: Graph, filename: str) -> None:
-        with graph.as_default():
-            self.export_meta_graph(filename)
 
     # Keeping the newest few
 

@@ -9,9 +9,9 @@ from tensorboard.compat.proto.summary_pb2 import Summary
 from labrun.engine import nest
 from labrun.engine.errors import advised
 from labrun.engine.graph import get_default_graph
-from labrun.tf import logging
-from labrun.tf._graph_files.messages import write_graph
-from labrun.tf.summary import FileWriterCache
+from labrun.tf._graph_files.messages import write_pbtxt
+from labrun.tf._platform import logger
+from labrun.tf.summary._writer import FileWriterCache
 from labrun.tf.train._global_step import get_global_step
 from labrun.tf.train._hooks import (
     SecondOrStepTimer,
@@ -99,7 +99,7 @@ class CheckpointSaverHook(_StepHook):
                 raise RuntimeError("CheckpointSaverHook needs a saver or a scaffold.")
             self._saver = self._scaffold.saver if self._scaffold else savers[0]
         self._save(session, self._step(session))
-        write_graph(session.graph.as_graph_def(add_shapes=True), self._folder, "graph.pbtxt")
+        write_pbtxt(session.graph, self._folder)
 
     def after_run(self, run_context: SessionRunContext, run_values: SessionRunValues) -> None:
         step = self._step(run_context.session)
@@ -116,7 +116,7 @@ class CheckpointSaverHook(_StepHook):
     def _save(self, session: Any, step: int) -> bool:
         """Returns whether a listener asks to stop."""
         self._timer.update_last_triggered_step(step)
-        logging.info("Saving checkpoints for %d into %s.", step, self._path)
+        logger.info("Saving checkpoints for %d into %s.", step, self._path)
         for listener in self._listeners:
             listener.before_save(session, step)
         self._saver.save(session, self._path, step)
@@ -155,7 +155,7 @@ def log_speed(timer: SecondOrStepTimer, global_step: Any, session: Any, writer: 
         seconds, steps = timer.update_last_triggered_step(step)
         if seconds and steps:
             tag, speed = f"{global_step.op.name}/sec", steps / seconds
-            logging.info("%s: %g", tag, speed)
+            logger.info("%s: %g", tag, speed)
             if writer:
                 writer.add_summary(Summary(value=[{"tag": tag, "simple_value": speed}]), step)
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from labrun import tf
 from labrun.engine.graph import Graph, get_default_graph
-from labrun.tf._graph_files.messages import write_graph
+from labrun.tf._graph_files.messages import write_pbtxt
+from labrun.tf.summary._writer import FileWriter
 from labrun.tf.train._global_step import get_global_step
 from labrun.tf.train._hooks import SecondOrStepTimer
 from labrun.tf.train._scaffold import default_part, prepare, require_chief
@@ -53,7 +54,7 @@ class Supervisor:
             self.summary_op = chosen(summary_op, "summary_op")
             self.global_step = get_global_step() if global_step is self.USE_DEFAULT else global_step
         if summary_writer is self.USE_DEFAULT:
-            summary_writer = tf.summary.FileWriter(logdir) if logdir else None
+            summary_writer = FileWriter(logdir) if logdir else None
         self.summary_writer = summary_writer
         self.is_chief, self.init_feed_dict, self.init_fn = is_chief, init_feed_dict, init_fn
         self.save_summaries_secs, self.save_model_secs = save_summaries_secs, save_model_secs
@@ -88,7 +89,7 @@ class Supervisor:
         self.coord.clear_stop()
         session = prepare(tf.Session(master, self._graph, config), self, self._logdir)
         if self._logdir:
-            write_graph(self._graph.as_graph_def(add_shapes=True), self._logdir, "graph.pbtxt")
+            write_pbtxt(self._graph, self._logdir)
         if self.summary_writer:
             self.summary_writer.reopen()
             self.summary_writer.add_graph(self._graph)
