@@ -22,6 +22,8 @@ _INNER_NAME = re.compile(r"[A-Za-z0-9_.\-/]*")
 class Graph:
     is_plan = False  # whether this is a plan's copy of a graph
 
+    as_graph_def: Any  # needs protobuf, so labrun.tf binds it
+
     def __init__(self) -> None:
         self.seed: int | None = None
         self.finalized = False
