@@ -6,9 +6,8 @@ and the pixels are checked too: a picture is kept only if every chart in it has 
 
 import io
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from PIL import Image
@@ -47,36 +46,39 @@ class Miss:
 
     tab: str
     reason: str
+    runs: tuple[str, ...] = ()
+
+    @property
+    def subject(self) -> str:
+        runs = ", ".join(run for run in self.runs if run != ".")
+        return self.tab.title() + (f" ({runs})" if runs else "")
 
 
 def photograph(browser: Browser, url: str, tabs: Tabs) -> list[Screenshot | Miss]:
     """A picture of each of `tabs`, and of each different graph, from one load of the page."""
+    graphs = tabs.get("graphs", {})
     try:
         camera = Camera(browser, url, len(tabs))
-        plan = [(tab, shot) for tab, runs in tabs.items() for shot in _shots(camera, tab, runs)]
+        groups = camera.group_by_graph(list(graphs))
     except BrowserError as error:
         return [Miss(tab, str(error)) for tab in tabs]
-    results: list[Screenshot | Miss] = []
-    for tab, shot in plan:
+
+    def attempt(
+        tab: str, runs: tuple[str, ...] = (), trace: str | None = None
+    ) -> Screenshot | Miss:
         try:
-            results.append(shot())
+            if tab == "graphs":
+                return camera.graph(runs, trace)
+            return camera.projector() if tab == "projector" else camera.cards(tab)
         except BrowserError as error:
-            results.append(Miss(tab, str(error)))
-    return results
+            return Miss(tab, str(error), runs)
 
-
-def _shots(
-    camera: "Camera", tab: str, runs: dict[str, list[str]]
-) -> Iterator[Callable[[], Screenshot]]:
-    if tab == "projector":
-        yield camera.projector
-    elif tab != "graphs":
-        yield partial(camera.cards, tab)
-    else:
-        for alike in camera.group_by_graph(list(runs))[:MOST_GRAPHS]:
-            yield partial(camera.graph, alike)
-        if traced := next((run for run, traces in runs.items() if traces), None):
-            yield partial(camera.graph, (traced,), runs[traced][-1])
+    shots = [attempt("graphs", runs) for runs in groups[:MOST_GRAPHS]]
+    if surplus := sum(groups[MOST_GRAPHS:], ()):
+        shots.append(Miss("graphs", f"a report holds {MOST_GRAPHS} graphs at most", surplus))
+    if traced := next((run for run, traces in graphs.items() if traces), None):
+        shots.append(attempt("graphs", (traced,), graphs[traced][-1]))
+    return shots + [attempt(tab) for tab in tabs if tab != "graphs"]
 
 
 class Camera:
@@ -121,7 +123,9 @@ class Camera:
         window = min(max(self._narrowest, 1.3 * width + beside), 1800)
         zoom = min((window - beside) / width, LARGEST_ZOOM)
         shortest = TRACE_SIDEBAR_HEIGHT if trace else SHORTEST
-        self._resize(window, min(max(shortest, zoom * height + above), 0.85 * window))
+        # Half a sheet of paper, or up to a whole one if the names would otherwise be too small.
+        tallest = min(max(0.75 * window, 2.2 * height + above), 1.25 * window)
+        self._resize(window, max(shortest, min(zoom * height + above, tallest)))
         shot = self._take("graphs", [self._pose("fillWithGraph", LARGEST_ZOOM)])
         return replace(shot, runs=runs, trace=trace)
 

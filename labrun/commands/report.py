@@ -69,8 +69,7 @@ def report(
         misses = [shot for shot in shots if isinstance(shot, Miss)]
         _tell_misses(misses)
 
-        missing_tabs = list(dict.fromkeys(miss.tab for miss in misses))
-        html = Page(execution, language, name, student_id, screenshots, missing_tabs).html()
+        html = Page(execution, language, name, student_id, screenshots, misses).html()
         pdf = _print(chrome, html, browser) if wants_pdf else None
 
     if pdf:
@@ -162,7 +161,7 @@ def _tell_problems(execution: Execution) -> None:
 
 def _tell_misses(misses: Sequence[Miss]) -> None:
     for reason in dict.fromkeys(miss.reason for miss in misses):
-        tabs = dict.fromkeys(miss.tab.title() for miss in misses if miss.reason == reason)
+        tabs = (miss.subject for miss in misses if miss.reason == reason)
         remark(f"labrun: no screenshot of {', '.join(tabs)}: {reason}")
     if any(miss.tab == "scalars" for miss in misses):
         remark("labrun: the report has curves drawn by labrun instead, and says so.")

@@ -63,7 +63,7 @@ def texts(browser, selector):
 
 
 def node_names(browser):
-    return set(texts(browser, "svg .nodelabel, svg .annotation text"))
+    return set(texts(browser, "svg .nodelabel title, svg .annotation text title"))
 
 
 def test_each_part_of_lab_3_4_has_its_graph(browser, board, tmp_path):
@@ -127,6 +127,26 @@ def test_a_tab_with_nothing_drawn_gives_no_picture(browser, board, tmp_path, mon
     assert colour(drawn) > 5000
     monkeypatch.setattr(browser, "screenshot", take_blank)
     assert photograph(browser, board.url, tabs) == [Miss("scalars", "TensorBoard left it blank")]
+
+
+UNDRAWABLE = """
+import tensorflow as tf
+tf.summary.FileWriter("a", tf.Graph()).close()
+tf.tanh(tf.placeholder(tf.float32))
+for name in "bc":
+    tf.summary.FileWriter(name, tf.get_default_graph()).close()
+tf.reset_default_graph()
+tf.constant(1)
+tf.summary.FileWriter("d", tf.get_default_graph()).close()
+"""
+
+
+def test_equal_graphs_share_a_picture_and_undrawable_ones_are_named(browser, board, tmp_path):
+    (tmp_path / "graphs.py").write_text(UNDRAWABLE, encoding="utf-8")
+    run("graphs.py", tmp_path)
+    tabs = board.load(tmp_path, [tmp_path / name for name in "abcd"])
+    shots = [(type(shot), shot.runs) for shot in photograph(browser, board.url, tabs)]
+    assert shots == [(Miss, ("a",)), (Screenshot, ("b", "c")), (Miss, ("d",))]
 
 
 def test_a_box_outside_the_picture_has_no_ink():

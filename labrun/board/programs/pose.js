@@ -102,28 +102,29 @@ window.pose = (() => {
     const dashboard = await open("graphs", "tf-graph-dashboard");
     const controls = await until("a graph", () =>
       all("tf-graph-controls", dashboard).find((element) => element.datasets?.length));
-    const loaded = () => until("the graph", () => {
-      const { progress } = one("tf-graph-board", dashboard);
-      if (progress?.error) throw new Error(progress.msg);
-      return progress?.value === 100 && one("tf-graph-scene", dashboard)?.$.root.querySelector(".node");
-    });
+    const board = one("tf-graph-board", dashboard);
+    const loaded = (before) => until("the graph", () =>
+      board.progress !== before && (board.progress?.error || board.progress?.value === 100));
+    async function select(property, index) {
+      if (controls[property] === index) return;
+      const before = board.progress;
+      controls[property] = index;
+      await loaded(before);
+    }
     await loaded();
     const index = controls.datasets.findIndex((dataset) => dataset.name === run);
-    const scene = one("tf-graph-scene", dashboard);
-    if (index !== controls._selectedRunIndex) {
-      const before = scene.renderHierarchy;
-      controls._selectedRunIndex = index;
-      await until("the run's graph", () => scene.renderHierarchy !== before);
-      await loaded();
-    }
+    await select("_selectedRunIndex", index);
+    if (board.progress.error) throw new Error(board.progress.msg.replace(/\s+/g, " "));
     if (trace) {
-      controls._selectedTagIndex = controls.datasets[index].tags.findIndex(({ tag }) => tag === trace);
+      await select("_selectedTagIndex", controls.datasets[index].tags.findIndex(({ tag }) => tag === trace));
       await until("the trace", () => controls.stats);
-      await loaded();
       controls.colorBy = "compute_time";
     }
+    const scene = await until("the drawing", () =>
+      all("tf-graph-scene", board).find((s) => s.renderHierarchy?.hierarchy === board.graphHierarchy));
     await stillness(scene);
     const { width, height } = scene.$.root.getBBox();
+    if (!width || !height) throw new Error("TensorBoard draws nothing for a graph of constants alone");
     return [width, height];
   }
 
@@ -143,6 +144,8 @@ window.pose = (() => {
     );
     root.setAttribute("transform", svg.__zoom);
     scene._updateLabels(true);
+    const title = one(".title", scene);
+    title.style.left = `${Math.max(margin, parseFloat(title.style.left))}px`;
     one("tf-graph-minimap", scene).style.visibility = "hidden";
     await frame();
     return box(root);

@@ -12,7 +12,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from labrun import __version__
-from labrun.board.screenshots import Screenshot
+from labrun.board.screenshots import Miss, Screenshot
 from labrun.course.execution import Execution, PartResult
 from labrun.course.language import Language, Text
 from labrun.course.model import CheckResult
@@ -59,8 +59,7 @@ class Page:
     name: str | None = None
     student_id: str | None = None
     screenshots: Sequence[Screenshot] = ()
-    missing_tabs: Sequence[str] = ()
-    """Tabs that have data but no screenshot."""
+    misses: Sequence[Miss] = ()
     _figure_numbers: Iterator[int] = field(init=False)
 
     def html(self) -> str:
@@ -124,7 +123,7 @@ class Page:
             words.RESULTS: self._tensors(shown_tensors(result.evidence)),
             words.FIGURES: joined(self._picture(png, words.PLOT, "plot") for png in record.figures),
             words.SCREENSHOTS: joined(map(self._screenshot, self._graphs_of(result))),
-            words.CURVES: self._curves(result) if "scalars" in self.missing_tabs else "",
+            words.CURVES: self._curves(result),
             words.CHECKS: self._checks(result.checks),
         }
         level = "h3" if title else "h2"
@@ -192,6 +191,8 @@ class Page:
         return element("li", mark, element("div", title, *details))
 
     def _curves(self, result: PartResult) -> Markup:
+        if all(miss.tab != "scalars" for miss in self.misses):
+            return Markup()
         curves = itertools.islice(shown_curves(result.evidence).items(), MOST_CURVES)
         return joined(
             self._figure(draw_curve(curve, words.STEP(self.language)), words.OWN_CURVE.format(name))
@@ -212,12 +213,12 @@ class Page:
     def _board(self) -> Iterator[Markup]:
         placed = [shot for result in self.execution.results for shot in self._graphs_of(result)]
         remaining = [shot for shot in self.screenshots if shot not in placed]
-        if remaining or self.missing_tabs:
+        if remaining or self.misses:
             several_parts = len(self.execution.results) > 1
             yield self._say("h2", words.SCREENSHOTS, "part" if several_parts else "")
         yield from map(self._screenshot, remaining)
-        if self.missing_tabs:
-            tabs = ", ".join(tab.title() for tab in self.missing_tabs)
+        if self.misses:
+            tabs = ", ".join(miss.subject for miss in self.misses)
             yield self._say("p", words.NO_SCREENSHOT.format(tabs), "aside")
 
     def _picture(self, png: bytes, text: Text, css: str) -> Markup:
