@@ -119,6 +119,10 @@ class BiasAdd(AddV2):
             )
         return [(self.dtype, dims and shapes.merge(dims, dims[:-1] + bias))]
 
+    def simplify(self) -> Sequence[Tensor] | None:
+        # AddV2's own rules may shrink the bias to a scalar, which BiasAdd would refuse.
+        return [AddV2.apply(*self.inputs)]
+
 
 def bias_add(
     value: Any, bias: Any, data_format: str | None = None, name: str | None = None
