@@ -54,11 +54,16 @@ class Node:
     device: str = ""
     problem: str = ""  # why it cannot run, if that is known already
 
+    def tensors(self) -> list[str]:
+        """All that it refers to, its bodies' included."""
+        return self.inputs + [x for body in self._bodies() for x in body.params + body.results]
+
     def dependencies(self) -> Iterator[str]:
-        yield from map(node_of, [*self.inputs, *self.controls])
-        for body in self.attrs.values():
-            if isinstance(body, Body):
-                yield from map(node_of, [*body.params, *body.results, *body.targets])
+        targets = [name for body in self._bodies() for name in body.targets]
+        return map(node_of, self.tensors() + self.controls + targets)
+
+    def _bodies(self) -> list[Body]:
+        return [value for value in self.attrs.values() if isinstance(value, Body)]
 
 
 def node_of(tensor: str) -> str:

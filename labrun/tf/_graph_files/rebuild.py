@@ -71,7 +71,7 @@ class Rebuilt:
             for key, value in (input_map or {}).items()
         }
         self._outputs_used: Counter[str] = Counter()
-        for tensor in [*self._replacements, *(x for node in ordered for x in node.inputs)]:
+        for tensor in [*self._replacements, *(x for node in ordered for x in node.tensors())]:
             source, _, number = tensor.partition(":")
             if source not in nodes:
                 raise ValueError(f"input_map names '{tensor}', which is not in the GraphDef.")
@@ -138,7 +138,8 @@ class Rebuilt:
                 why = "labrun's op of that name has other inputs or outputs"
             except (ValueError, TypeError, LookupError, AttributeError) as error:
                 why = f"labrun's op of that name refuses it ({error})"
-        types = _output_types(attrs, max(self._outputs_used[node.name], 1))
+        recorded = len(node.attrs.get("_output_shapes", [None]))
+        types = _output_types(attrs, max(self._outputs_used[node.name], recorded))
         op = self._graph.add_operation(
             Unrunnable, inputs, attrs | {"_types": types, "_why": why}, name
         )

@@ -25,7 +25,7 @@ _SAME_OPS = {
 }
 _OF_LOOPS = {"Enter", "RefEnter", "LoopCond", "NextIteration", "Exit", "TensorArrayV3"}
 # Attributes that change a result, and the one value that labrun's ops assume of each.
-_ASSUMED = {"data_format": "NHWC", "batch_dims": 0, "explicit_paddings": [], "update_slots": True}
+_ASSUMED = {"data_format": "NHWC", "batch_dims": 0, "update_slots": True}
 _SCALAR_PLACEHOLDERS_SINCE = 22  # before this GraphDef version, shape [] meant any shape
 
 
