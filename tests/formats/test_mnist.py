@@ -4,6 +4,7 @@ import functools
 import gzip
 import hashlib
 import os
+import socket
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -38,6 +39,13 @@ def small_mnist(tmp_path, monkeypatch):
     monkeypatch.setattr(catalog, "MIRRORS", [])
     monkeypatch.setenv("LABRUN_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "*")
+    look_up = socket.getaddrinfo
+
+    def loopback_only(host, *details):
+        assert host == "127.0.0.1"
+        return look_up(host, *details)
+
+    monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
 
 
 @pytest.fixture
@@ -74,9 +82,12 @@ def test_names_that_browsers_and_unzip_tools_give(tmp_path):
     assert locate(tmp_path, None) == [tmp_path / path for path in renamed]
 
 
-def test_the_cache_is_announced(tmp_path, capsys):
+@pytest.mark.parametrize(
+    "source_url", ["", catalog.TENSORFLOW_MIRROR, "http://yann.lecun.com/exdb/mnist/"]
+)
+def test_the_cache_is_used_and_announced(tmp_path, capsys, source_url):
     fill(cache_folder(), GENUINE)
-    assert values_found(tmp_path / "data") == [GENUINE] * 4
+    assert values_found(tmp_path / "data", source_url) == [GENUINE] * 4
     assert f"using MNIST from {cache_folder()}" in capsys.readouterr().err
 
 

@@ -25,7 +25,7 @@ _ORIGINAL_SITE = "://yann.lecun.com/exdb/mnist/"  # no longer serves the files
 
 
 def serves_mnist(url: str) -> bool:
-    return url in MIRRORS or url.endswith(_ORIGINAL_SITE)
+    return url in (TENSORFLOW_MIRROR, *MIRRORS) or url.endswith(_ORIGINAL_SITE)
 
 
 def is_genuine(name: str, path: Path) -> bool:
