@@ -120,12 +120,33 @@ def test_a_near_miss_fails_and_says_where(number, edit, expected, found, code):
     assert code in source.splitlines()[line - 1]
 
 
-def test_an_output_layer_that_is_not_shared_is_named():
-    unshared = ('tf.get_variable("weights", [UNITS, 10])', "tf.Variable(tf.zeros([UNITS, 10]))")
-    source = edited_solution("6-1", unshared, ("range(601)", "range(2)"))
-    _, found, line = faults(judge_answer("6-1", source))[-1]
+def test_the_lstm_lab_notices_no_clipping_and_an_output_layer_that_is_not_shared():
+    source = edited_solution(
+        "6-1",
+        ('tf.get_variable("weights", [UNITS, 10])', "tf.Variable(tf.zeros([UNITS, 10]))"),
+        (
+            "tf.clip_by_global_norm(tf.gradients(loss, variables), 5.0)",
+            "tf.gradients(loss, variables), 0",
+        ),
+        ("range(601)", "range(50)"),
+    )
+    clipping, _, (_, found, line) = faults(judge_answer("6-1", source))
+    assert "Minimum" in clipping[0]
     assert "never trained: Test/Model/Variable" in found
     assert "tf.Variable(tf.zeros" in source.splitlines()[line - 1]
+
+
+def test_the_cnn_lab_notices_no_dropout_and_a_low_accuracy():
+    shutil.copytree(COURSE.folder / "mnist", "mnist")
+    source = edited_solution(
+        "5-2",
+        ("tf.nn.dropout(layer, keep_prob)", "layer"),
+        ("range(701)", "range(51)"),
+        ("step % 100", "step % 50"),
+        ("next_batch(50)", "next_batch(2)"),
+    )
+    expected = [fault[0] for fault in faults(judge_answer("5-2", source))]
+    assert expected == ["RandomUniform to run 50 times", "at least 0.96"]
 
 
 def test_printing_an_error_message_is_not_meeting_the_error():

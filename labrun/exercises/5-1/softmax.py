@@ -24,7 +24,10 @@ with tf.name_scope("measures"):
     correct = tf.equal(tf.argmax(scores, 1), tf.argmax(labels, 1))  # step 3
     accuracy = tf.reduce_mean(tf.cast(correct, tf.float32), name="accuracy")  # step 3
 
-train = tf.train.GradientDescentOptimizer(0.5).minimize(loss)
+# The learning rate falls from 1.0 to 0.1, so that the last batches do not shake the result.
+global_step = tf.train.get_or_create_global_step()
+rate = tf.train.exponential_decay(1.0, global_step, decay_steps=2000, decay_rate=0.1)
+train = tf.train.GradientDescentOptimizer(rate).minimize(loss, global_step)
 loss_summary = tf.summary.scalar("loss", loss)
 
 with tf.Session() as sess:

@@ -49,6 +49,8 @@ def _chart(sheet: Sheet, curves: Mapping[str, Curve]) -> list[Line]:
     if logarithmic:  # so that each label is a power of ten
         high = np.ceil(high)
         low = high - np.ceil((high - low) / (HEIGHT // 2)) * (HEIGHT // 2)
+    elif 0 < low < high / 4:
+        low = 0
     elif low == high:
         margin = abs(low) or 1
         low, high = low - margin, high + margin
