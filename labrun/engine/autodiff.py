@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from labrun.engine import shapes
+from labrun.engine import dtypes, shapes
 from labrun.engine.graph import Operation, Tensor, name_scope
 from labrun.engine.node import Operand
 from labrun.engine.opdef import convert_to_tensor
@@ -19,7 +19,7 @@ from labrun.engine.ops.shape import shape
 
 
 def carries_gradient(tensor: Tensor) -> bool:
-    return tensor.dtype.kind in "fc"
+    return tensor.dtype.kind in "fc" or tensor.dtype is dtypes.variant  # a list of tensors
 
 
 def _between(ys: Sequence[Tensor], xs: Sequence[Tensor], stops: set[Tensor]) -> Iterator[Operation]:

@@ -100,7 +100,7 @@ class OpDef:
         """The same for an op whose first input is this one's output."""
         return None
 
-    def summed_over_steps(self, stacked: Callable[[Tensor], Tensor]) -> Tensor | None:
+    def summed_over_steps(self, joined: Callable[[Tensor], Tensor]) -> Tensor | None:
         """In a loop, build the output's sum over all steps, if the inputs give it more cheaply."""
         return None
 

@@ -126,12 +126,12 @@ class Cond(Enclosing):
         def supply(x: Tensor) -> Tensor:
             return self.expose(x) if x.op.frame in forward else supplied.get(x, x)
 
-        outputs = _add_cond(self.inputs[0], branches, supply).outputs if wanted else []
+        outputs = add_cond(self.inputs[0], branches, supply).outputs if wanted else []
         by_param = dict(zip(wanted, outputs, strict=True))
         return [None, *map(by_param.get, range(len(params)))]
 
 
-def _add_cond(
+def add_cond(
     choice: Tensor, branches: Sequence[Subgraph], supply: Callable[[Tensor], Tensor]
 ) -> Operation:
     """Add a cond whose branches do not yet list what they capture."""
@@ -157,4 +157,4 @@ def cond(choice: Tensor, if_true: Branch, if_false: Branch) -> list[Tensor]:
         raise ValueError(
             f"Both branches must give the same dtypes, found {kinds[0]} and {kinds[1]}."
         )
-    return list(_add_cond(choice, branches, lambda x: x).outputs)
+    return list(add_cond(choice, branches, lambda x: x).outputs)

@@ -4,7 +4,7 @@
     outputs:  steps taken, *final state, *collected
 
 Each step is given the state and one row of each sequence. A tensor of the body is collected
-over the steps in one of three ways: stacked, summed, or kept on a tape for the backward loop.
+over the steps in one of the ways in collectors.py.
 """
 
 from __future__ import annotations
@@ -15,21 +15,21 @@ from typing import Any
 
 import numpy as np
 
-from labrun.engine import dtypes, memory, shapes
+from labrun.engine import dtypes, shapes
 from labrun.engine.autodiff import backpropagate, carries_gradient
+from labrun.engine.control.collectors import COLLECTORS, JOIN, STACK, SUM, TAPE
 from labrun.engine.control.frames import Body, Enclosing, Surroundings, new_frame
 from labrun.engine.graph import Tensor
 from labrun.engine.opdef import Gradients, Kernel, Spec, convert_to_tensor
 from labrun.engine.ops.broadcast import broadcast_to
 from labrun.engine.ops.create import placeholder
-from labrun.engine.ops.layout import or_zeros
-from labrun.engine.ops.shape import shape
+from labrun.engine.ops.gather import IndexedSlices
+from labrun.engine.ops.layout import concat, or_zeros
+from labrun.engine.ops.shape import reshape, shape
 from labrun.engine.plan.emit import inner_function
 from labrun.engine.plan.liveness import needed_steps
 from labrun.engine.plan.subgraph import Subgraph
 from labrun.engine.shapes import Dims
-
-STACK, SUM, TAPE = "stack", "sum", "tape"  # a tape is a list, so that its rows may differ in shape
 
 
 def _row(sequence: Tensor) -> Dims:
@@ -64,9 +64,8 @@ class Loop(Enclosing):
         return None if self.attrs.get("test") else self.ints(0)  # type: ignore[no-any-return]
 
     def _spec(self, tensor: Tensor, mode: str) -> Spec:
-        if mode == SUM or tensor.dims is None:
-            return tensor.dtype.base_dtype, tensor.dims
-        return tensor.dtype.base_dtype, (self._steps(), *tensor.dims)
+        dims = None if tensor.dims is None else COLLECTORS[mode].dims(self._steps(), tensor.dims)
+        return tensor.dtype.base_dtype, dims
 
     def collect(self, tensor: Tensor, mode: str) -> Tensor:
         """An output that gathers a tensor of the body over all the steps."""
@@ -131,7 +130,7 @@ class Loop(Enclosing):
         )
         goes_on = [inner_function(t.draft, [t.params[i] for i in params], t.results) for t in tests]
         modes = [self.attrs["modes"][i - self.carried] for i in live[carried:]]
-        collectors = [_COLLECTORS[mode] for mode in modes]
+        collectors = [COLLECTORS[mode] for mode in modes]
         rows = [body.results[i] for i in live[carried:]]
 
         def run(limit: Any, *inputs: Any) -> list[Any]:
@@ -142,7 +141,7 @@ class Loop(Enclosing):
             taken, gathered = 0, [make(row) for make, row in zip(collectors, rows, strict=True)]
             turns = itertools.repeat(()) if limit < 0 else itertools.repeat((), limit)
             if sequences:
-                turns = zip(*[s[::-1] if reverse else s for s in sequences], strict=True)  # type: ignore[assignment]
+                turns = zip(*[_walked(s, reverse) for s in sequences], strict=True)  # type: ignore[assignment]
             for items in turns:
                 if goes_on and not goes_on[0](*state, *items, *fixed)[0]:
                     break
@@ -169,14 +168,17 @@ class Loop(Enclosing):
             ys, seeds = [results[i] for i in state], list(carried)
             for i, mode in enumerate(self.attrs["modes"][: len(grads) - 1 - self.carried]):
                 y, grad = results[self.carried + i], grads[1 + self.carried + i]
+                if grad is not None and mode == JOIN:
+                    raise LookupError(f"The gradient '{self.op.name}' has no gradient of its own.")
                 if grad is not None:
                     ys.append(y)
                     seeds.append(grad if mode == SUM else placeholder(y.dtype.base_dtype, y.dims))
                     sequences |= {} if mode == SUM else {seeds[-1]: grad}
             flows = backpropagate(ys, seeds, params, stops=set(params))
-            flows = [None if flow is None else flow.as_tensor() for flow in flows]
+            for i, flow in enumerate(flows[: self.first_captured]):
+                flows[i] = None if flow is None else flow.as_tensor()
             earlier = or_zeros([flows[i] for i in state], [params[i] for i in state])
-        around = Surroundings([frame], [*earlier, *[flow for flow in flows if flow is not None]])
+        around = Surroundings([frame], [*earlier, *[x for flow in flows for x in _parts(flow)]])
         per_step = params[: self.first_captured]
         saved = [x for x in around.tensors if x.op.frame == self.body.frame or x in per_step]
         sequences |= {x: self._replay(x) for x in saved}
@@ -205,44 +207,30 @@ class Loop(Enclosing):
                 return self.inputs[1 + i]
         return self.collect(tensor, TAPE)
 
-    def _total(self, flow: Tensor, like: Tensor) -> Tensor:
+    def _total(self, flow: Any, like: Tensor) -> Any:
+        """In the backward loop, the gradient of a captured tensor over all the steps."""
+        sizes = shape(like)
+        if isinstance(flow, IndexedSlices):  # an embedding's update touches the rows used, only
+            values, indices = self.collect(flow.values, JOIN), self.collect(flow.indices, JOIN)
+            values = reshape(values, concat([shape(indices), sizes[1:]], 0))
+            return IndexedSlices(values, indices, sizes)
         total = None
         if flow.op.frame == self.body.frame:
-            total = flow.op.definition.summed_over_steps(lambda x: self.collect(x, STACK))
+            total = flow.op.definition.summed_over_steps(lambda x: self.collect(x, JOIN))
         # With no steps and no static shape, the sum is a bare zero.
-        return broadcast_to(self.collect(flow, SUM) if total is None else total, shape(like))
+        return broadcast_to(self.collect(flow, SUM) if total is None else total, sizes)
 
 
-class _Tape(list[Any]):
-    def __init__(self, row: Tensor) -> None:
-        self.row = row
-
-    def result(self, reverse: bool) -> Any:
-        return self[::-1] if reverse else self
+def _parts(flow: Any) -> list[Tensor]:
+    if isinstance(flow, IndexedSlices):
+        return [flow.values, flow.indices]
+    return [] if flow is None else [flow]
 
 
-class _Stack(_Tape):
-    def result(self, reverse: bool) -> Any:
-        dtype = self.row.dtype.numpy
-        if not self:
-            return np.zeros((0, *(n or 0 for n in self.row.dims or ())), dtype)
-        whole = memory.empty((len(self), *self[0].shape), dtype)
-        return np.stack(super().result(reverse), out=whole)
-
-
-class _Sum:
-    def __init__(self, row: Tensor) -> None:
-        self.total: Any = np.zeros(row.dims if shapes.is_known(row.dims) else (), row.dtype.numpy)
-
-    def append(self, value: Any) -> None:
-        fits = self.total.shape == value.shape != ()
-        self.total = np.add(self.total, value, out=self.total if fits else None)
-
-    def result(self, reverse: bool) -> Any:
-        return self.total
-
-
-_COLLECTORS: dict[str, Any] = {STACK: _Stack, SUM: _Sum, TAPE: _Tape}
+def _walked(sequence: Any, reverse: bool | None) -> Any:
+    if isinstance(sequence, np.ndarray) and sequence.dtype.hasobject:  # or a row is bare bytes
+        sequence = [sequence[i, ...] for i in range(len(sequence))]
+    return sequence[::-1] if reverse else sequence
 
 
 def _add_loop(

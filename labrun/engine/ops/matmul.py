@@ -13,7 +13,6 @@ from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import NUMBER, Gradients, Kernel, OpDef, Spec, convert_to_tensor
 from labrun.engine.ops.arithmetic import AddV2
 from labrun.engine.ops.broadcast import sum_like
-from labrun.engine.ops.shape import reshape, shape
 
 
 class BatchMatMulV2(OpDef):
@@ -77,12 +76,12 @@ class MatMul(BatchMatMulV2):
         dims = self.product_shape(a, b)
         return [(self.dtype, shapes.with_rank(dims, 2, "a product"))]
 
-    def summed_over_steps(self, stacked: Any) -> Tensor | None:
+    def summed_over_steps(self, joined: Any) -> Tensor | None:
         # sum(a_t' b_t) -> concat(a)' concat(b): one large product is quicker than many small.
         if self.flips != [True, False]:
             return None
-        a, b = map(stacked, self.inputs)
-        return matmul(reshape(a, [-1, shape(a)[2]]), reshape(b, [-1, shape(b)[2]]), True)
+        a, b = map(joined, self.inputs)
+        return matmul(a, b, True)
 
 
 def matmul(
