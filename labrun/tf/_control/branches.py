@@ -7,10 +7,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from labrun.engine import dtypes, nest
-from labrun.engine.control.cond import cond as add_cond
+from labrun.engine.control.cond import cond as trace_cond
 from labrun.engine.errors import advised
 from labrun.engine.graph import Operation, Tensor, name_scope
 from labrun.engine.opdef import convert_to_tensor
+from labrun.engine.ops.cast import cast
+from labrun.engine.ops.checks import assert_that
 from labrun.engine.ops.shape import either, identity
 from labrun.engine.ops.state import group
 from labrun.tf._control.tensor_array import as_flow, from_flow
@@ -68,7 +70,7 @@ def cond(
         pred = convert_to_tensor(pred, preferred_dtype=dtypes.bool_)
         if pred.dtype.base_dtype is not dtypes.bool_:
             raise TypeError(f"tf.cond chooses by a bool, found {pred.dtype.name} '{pred.name}'.")
-        outputs = add_cond(pred, lambda: trace(if_true, True), lambda: trace(if_false, False))
+        outputs = trace_cond(pred, lambda: trace(if_true, True), lambda: trace(if_false, False))
     return nest.pack_sequence_as(results[0], map(from_flow, nest.flatten(results[0]), outputs))
 
 
@@ -96,15 +98,14 @@ def case(
 
 
 def _case_checks(preds: list[Tensor], at_most_one: bool, at_least_one: bool) -> list[Operation]:
-    from labrun.engine.ops.cast import cast
-    from labrun.tf import Assert
-
     count: Any = sum(cast(pred, dtypes.int32) for pred in preds)
     checks = []
     if at_most_one:
-        checks.append(Assert(count <= 1, ["With exclusive=True only one case may hold:", preds]))
+        checks.append(
+            assert_that(count <= 1, ["With exclusive=True only one case may hold:", preds])
+        )
     if at_least_one:
-        checks.append(Assert(count >= 1, ["No case holds, and there is no default:", preds]))
+        checks.append(assert_that(count >= 1, ["No case holds, and there is no default:", preds]))
     return checks
 
 

@@ -24,11 +24,11 @@ def _flat(structure: Any) -> list[Any]:
     return [as_flow(leaf) for leaf in nest.flatten(structure)]
 
 
-def _tensors(structure: Any) -> list[Tensor]:
+def flat_tensors(structure: Any) -> list[Tensor]:
     return [convert_to_tensor(leaf) for leaf in _flat(structure)]
 
 
-def _packed(like: Any, tensors: Sequence[Tensor], back_prop: bool = True) -> Any:
+def packed(like: Any, tensors: Sequence[Tensor], back_prop: bool = True) -> Any:
     leaves = tensors if back_prop else [stop_gradient(tensor) for tensor in tensors]
     return nest.pack_sequence_as(like, map(from_flow, nest.flatten(like), leaves))
 
@@ -66,7 +66,7 @@ def while_loop(
 
     def step(state: list[Tensor], _: list[Tensor]) -> tuple[list[Any], list[Any]]:
         nonlocal returned
-        returned = body(*_packed(loop_vars, state))
+        returned = body(*packed(loop_vars, state))
         if not isinstance(returned, list | tuple) or len(loop_vars) == 1 != len(returned):
             returned = [returned]
         if nest.outline(returned) != nest.outline(loop_vars):
@@ -80,16 +80,16 @@ def while_loop(
         return _flat(returned), []
 
     with name_scope(name, "while", _flat(loop_vars)):
-        start = _tensors(loop_vars)
+        start = flat_tensors(loop_vars)
         dims = None if shape_invariants is None else _invariants(loop_vars, shape_invariants, start)
         final, _ = loop(
             step,
             start,
-            test=lambda state: cond(*_packed(loop_vars, state)),
+            test=lambda state: cond(*packed(loop_vars, state)),
             limit=maximum_iterations,
             state_dims=dims,
         )
-        result = _packed(returned, final, back_prop)
+        result = packed(returned, final, back_prop)
     return result[0] if len(final) == 1 and not return_same_structure else result
 
 
@@ -105,16 +105,16 @@ def map_fn(
 ) -> Any:
     check_callable(fn=fn)
     with name_scope(name, "map", _flat(elems)):
-        sequences = _tensors(elems)
+        sequences = flat_tensors(elems)
         if dtype is None:
             dtype = nest.pack_sequence_as(elems, [x.dtype for x in sequences])
 
         def step(_: list[Tensor], rows: list[Tensor]) -> tuple[list[Any], list[Any]]:
-            result = fn(_packed(elems, rows))
+            result = fn(packed(elems, rows))
             nest.assert_same_structure(dtype, result)
             return [], list(map(_mapped, nest.flatten(result), nest.flatten(dtype)))
 
-        return _packed(dtype, loop(step, [], sequences)[1], back_prop)
+        return packed(dtype, loop(step, [], sequences)[1], back_prop)
 
 
 def _mapped(value: Any, dtype: Any) -> Tensor:
@@ -133,15 +133,15 @@ def _accumulate(
 ) -> tuple[Any, list[Tensor]]:
     """The accumulator's nesting, and its value after each row (`scans`) or after the last."""
     check_callable(fn=fn)
-    sequences = _tensors(elems)
+    sequences = flat_tensors(elems)
     if initializer is None:  # the first row starts the accumulator
         like, start = elems, [x[-1 if reverse else 0] for x in sequences]
         sequences = [x[:-1] if reverse else x[1:] for x in sequences]
     else:
-        like, start = initializer, _tensors(initializer)
+        like, start = initializer, flat_tensors(initializer)
 
     def step(state: list[Tensor], rows: list[Tensor]) -> tuple[list[Any], list[Any]]:
-        result = fn(_packed(like, state), _packed(elems, rows))
+        result = fn(packed(like, state), packed(elems, rows))
         nest.assert_same_structure(like, result)
         following = list(map(convert_to_tensor, _flat(result), (x.dtype for x in state)))
         return following, following if scans else []
@@ -165,7 +165,7 @@ def scan(
     name: str | None = None,
 ) -> Any:
     with name_scope(name, "scan", _flat(elems)):
-        return _packed(*_accumulate(fn, elems, initializer, reverse, scans=True), back_prop)
+        return packed(*_accumulate(fn, elems, initializer, reverse, scans=True), back_prop)
 
 
 def _fold(default_name: str, reverse: bool) -> Callable[..., Any]:
@@ -179,7 +179,7 @@ def _fold(default_name: str, reverse: bool) -> Callable[..., Any]:
         name: str | None = None,
     ) -> Any:
         with name_scope(name, default_name, _flat(elems)):
-            return _packed(*_accumulate(fn, elems, initializer, reverse, scans=False), back_prop)
+            return packed(*_accumulate(fn, elems, initializer, reverse, scans=False), back_prop)
 
     return fold
 
