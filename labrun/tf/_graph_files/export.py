@@ -63,7 +63,7 @@ def _write_list(listed: Any, items: Any) -> bool:
 
 def _write_subgraph(proto: Any, subgraph: Subgraph) -> None:
     """A body's nodes are in the graph like any other, so their names are enough."""
-    proto.name = subgraph.frame
+    proto.name = subgraph.frame or ""
     for part in ("params", "results", "targets"):
         _write_list(proto.attr[part].list, [element.name for element in getattr(subgraph, part)])
 

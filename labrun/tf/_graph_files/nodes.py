@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from tensorboard.compat.proto.attr_value_pb2 import AttrValue
 
 from labrun.engine import dtypes
 from labrun.engine.tensor_shape import TensorShape
@@ -108,7 +107,7 @@ def _read_node(proto: Any) -> Node:
         try:
             node.attrs[key] = _read_attr(value)
         except (TypeError, ValueError) as error:
-            node.problem = f"its attribute {key} cannot be read ({error})"
+            node.problem = f"labrun cannot use its attribute {key} ({error})"
     if UNSAVED in node.attrs:
         node.problem = "it runs on Python code or objects, which a file does not hold"
     return node
@@ -133,7 +132,9 @@ def _read_value(field: str, value: Any) -> Any:
         case "tensor":
             return _read_tensor(value)
         case "func":
-            parts = (value.attr.get(key, AttrValue()).list.s for key in Body._fields[1:])
+            if "results" not in value.attr:
+                raise ValueError("it is a function that TensorFlow saved")
+            parts = (value.attr[key].list.s for key in Body._fields[1:])
             return Body(value.name, *([name.decode() for name in part] for part in parts))
     return value
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from labrun.engine import dtypes, shapes
-from labrun.engine.control.cond import _add_cond
+from labrun.engine.control.cond import add_cond
 from labrun.engine.errors import UnimplementedError, advised
 from labrun.engine.graph import Operation, Tensor, get_default_graph
 from labrun.engine.opdef import REGISTRY, Kernel, OpDef, Spec, convert_to_tensor
@@ -65,7 +65,7 @@ class Rebuilt:
         ordered = list(in_order(nodes, nodes))
         self._graph = graph = get_default_graph()
         self._ops: dict[str, Operation] = {}
-        self._frames: dict[str, str] = {}
+        self._frames: dict[str, Any] = {"": graph.frame}  # the top level goes where we are
         self._replacements = {
             tensor_name(as_text(key)): convert_to_tensor(value)
             for key, value in (input_map or {}).items()
@@ -98,7 +98,7 @@ class Rebuilt:
             )
         return replacement
 
-    def _frame(self, name: str) -> str:
+    def _frame(self, name: str) -> Any:
         if name not in self._frames:
             self._frames[name] = self._graph.unique_name(name)
         return self._frames[name]
@@ -111,9 +111,9 @@ class Rebuilt:
 
     def _add(self, node: Node) -> None:
         graph, attrs = self._graph, dict(node.attrs)
-        recorded_shapes, frame = attrs.pop("_output_shapes", []), attrs.pop(FRAME, None)
+        recorded_shapes, frame = attrs.pop("_output_shapes", []), attrs.pop(FRAME, "")
         with graph.setting(
-            frame=self._frame(frame) if frame else graph.frame,
+            frame=self._frame(frame),
             controls=graph.controls + [self.element(name) for name in node.controls],
             default_device=node.device or graph.default_device,
         ):
@@ -126,7 +126,7 @@ class Rebuilt:
         inputs = [self._tensor(name) for name in node.inputs]
         attrs = {k: self._subgraph(v) if isinstance(v, Body) else v for k, v in attrs.items()}
         if node.type == BRANCHING:
-            return _add_cond(inputs[0], [attrs["1"], attrs["0"]], lambda tensor: tensor)
+            return add_cond(inputs[0], [attrs["1"], attrs["0"]], lambda tensor: tensor)
         name, kind = self._free_name(node.name) + "/", _op_named(node.type)
         why = node.problem or ("" if kind else "labrun lacks that op")
         if kind and not why:

@@ -22,6 +22,8 @@ _SAME_OPS = {
     "AssignSubVariableOp": "AssignSub",
     "VarIsInitializedOp": "IsVariableInitialized",
     "BatchMatMul": "BatchMatMulV2",
+    "FusedBatchNorm": "FusedBatchNormV3",
+    "FusedBatchNormV2": "FusedBatchNormV3",
 }
 _OF_LOOPS = {"Enter", "RefEnter", "LoopCond", "NextIteration", "Exit", "TensorArrayV3"}
 # Attributes that change a result, and the one value that labrun's ops assume of each.

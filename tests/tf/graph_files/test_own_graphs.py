@@ -66,3 +66,9 @@ def test_a_truncated_meta_graph_is_named(tmp_path):
         (tmp_path / "m.meta").write_bytes(content[:size])
         with pytest.raises(OSError, match=r"m\.meta is damaged"):
             tf.train.import_meta_graph(tmp_path / "m.meta")
+
+
+def test_a_dataset_comes_back(graph):
+    doubled = tf.data.Dataset.range(4).map(lambda number: number * 2).batch(3)
+    batch = doubled.make_one_shot_iterator().get_next()
+    assert imported(graph.as_graph_def(), batch.name).tolist() == [0, 2, 4]
