@@ -11,7 +11,7 @@ import click
 
 from labrun import __version__
 from labrun.commands.arguments import complete_lab, complete_target, names_a_file
-from labrun.render.plain import printable
+from labrun.render.plain import printable, remark
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -46,8 +46,10 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             ctx.exit(130)
         except click.ClickException as error:
-            error.message = printable(error.message)  # it may quote a file's name or contents
-            raise
+            if printable(error.message) == error.message:
+                raise
+            remark(f"Error: {error.message}")  # it quotes a name with control characters
+            ctx.exit(error.exit_code)
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:
@@ -195,7 +197,8 @@ def check(lab: str | None, files: tuple[Path, ...], watch: bool, **options: Any)
 def report(targets: tuple[str, ...], **options: Any) -> None:
     """Run a lab or your own files, and write the report to hand in.
 
-    TARGET is a lab (3-4), a part (3-4.2) or a file; with --lab, one file for each part.
+    TARGET is a lab (3-4), a part (3-4.2), or a file followed by its arguments; with --lab, it is
+    one file for each part.
     """
     from labrun.commands.report import report
 

@@ -70,3 +70,10 @@ def test_the_shell_completes_lab_numbers(tmp_path):
     words = {"COMP_WORDS": "labrun run 3-4", "COMP_CWORD": "2"}
     done = labrun(cwd=tmp_path, _LABRUN_COMPLETE="bash_complete", **words)
     assert done.stdout.split() == ["plain,3-4", "plain,3-4.1", "plain,3-4.2"]
+
+
+def test_an_error_spells_out_the_control_characters_that_it_quotes(tmp_path):
+    course = write_course(tmp_path, '"\\u001b[2J" = 1')
+    done = labrun("list", "--course", course, cwd=tmp_path)
+    assert done.returncode == 2
+    assert "lab.toml: \\x1b[2J: unknown field" in done.stderr

@@ -131,7 +131,7 @@ def test_the_lstm_lab_notices_no_clipping_and_an_output_layer_that_is_not_shared
         ("range(601)", "range(50)"),
     )
     clipping, _, (_, found, line) = faults(judge_answer("6-1", source))
-    assert "Minimum" in clipping[0]
+    assert "Sqrt" in clipping[0]
     assert "never trained: Test/Model/Variable" in found
     assert "tf.Variable(tf.zeros" in source.splitlines()[line - 1]
 

@@ -8,3 +8,5 @@ blocks = tf.reshape(flat, [2, 3, 2], name="blocks")  # step 2
 with tf.Session() as sess:
     print(sess.run(flat))
     print(sess.run(blocks))
+
+tf.summary.FileWriter("graphs", tf.get_default_graph()).close()
