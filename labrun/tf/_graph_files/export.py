@@ -63,7 +63,7 @@ def _write_list(listed: Any, items: Any) -> bool:
 
 def _write_subgraph(proto: Any, subgraph: Subgraph) -> None:
     """A body's nodes are in the graph like any other, so their names are enough."""
-    proto.name = subgraph.frame or ""
+    proto.name = subgraph.frame
     for part in ("params", "results", "targets"):
         _write_list(proto.attr[part].list, [element.name for element in getattr(subgraph, part)])
 
@@ -77,9 +77,9 @@ def _write_attr(attr: Any, value: Any) -> bool:
         write_tensor(attr.tensor, value)
     elif isinstance(value, TensorShape):
         _write_shape(attr.shape, value.sizes)
-    elif isinstance(value, Subgraph):
+    elif isinstance(value, Subgraph) and value.frame:  # a dataset's function is in another graph
         _write_subgraph(attr.func, value)
-    elif isinstance(value, list | tuple):
+    elif isinstance(value, list | tuple) and not isinstance(value, Subgraph):
         return _write_list(attr.list, value)
     else:
         return value is None

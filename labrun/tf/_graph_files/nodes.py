@@ -109,7 +109,7 @@ def _read_node(proto: Any) -> Node:
         except (TypeError, ValueError) as error:
             node.problem = f"labrun cannot use its attribute {key} ({error})"
     if UNSAVED in node.attrs:
-        node.problem = "it runs on Python code or objects, which a file does not hold"
+        node.problem = "it needs Python code or a dataset's function, which the file lacks"
     return node
 
 

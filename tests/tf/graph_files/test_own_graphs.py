@@ -68,7 +68,12 @@ def test_a_truncated_meta_graph_is_named(tmp_path):
             tf.train.import_meta_graph(tmp_path / "m.meta")
 
 
-def test_a_dataset_comes_back(graph):
+def test_a_datasets_batches_can_be_fed_instead(graph):
     doubled = tf.data.Dataset.range(4).map(lambda number: number * 2).batch(3)
     batch = doubled.make_one_shot_iterator().get_next()
-    assert imported(graph.as_graph_def(), batch.name).tolist() == [0, 2, 4]
+    total = tf.reduce_sum(batch)
+    with tf.Graph().as_default(), tf.Session() as sess:
+        tf.import_graph_def(graph.as_graph_def(), name="")
+        with pytest.raises(tf.errors.UnimplementedError, match="dataset's function"):
+            sess.run(total.name)
+        assert sess.run(total.name, {batch.name: [1, 2]}) == 3
