@@ -11,9 +11,9 @@ from labrun.engine.ops.activations import (
     softsign,
     tanh,
 )
-from labrun.engine.ops.matmul import bias_add
 from labrun.engine.ops.reduce import l2_loss
 from labrun.tf import _namespace
+from labrun.tf.nn._composed import bias_add, crelu, relu_layer, swish, xw_plus_b, zero_fraction
 from labrun.tf.nn._dropout import dropout
 from labrun.tf.nn._softmax import (
     log_softmax,
@@ -25,4 +25,6 @@ from labrun.tf.nn._softmax import (
     weighted_cross_entropy_with_logits,
 )
 
-__getattr__, __dir__ = _namespace.public(__name__, "labrun.tf.nn._names_recurrent")
+__getattr__, __dir__ = _namespace.public(
+    __name__, "labrun.tf.nn._names_layers", "labrun.tf.nn._names_recurrent"
+)
