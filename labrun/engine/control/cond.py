@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
+import numpy as np
+
 from labrun.engine import shapes
 from labrun.engine.autodiff import backpropagate
 from labrun.engine.control.frames import Body, Enclosing, Surroundings, new_frame
@@ -18,8 +20,13 @@ from labrun.engine.plan.subgraph import Subgraph
 _BRANCHES = ("then_branch", "else_branch")
 
 
+def _stand_in(tensor: Tensor) -> Any:
+    """A value for a tensor of the branch that is not taken. At most its shape is looked at."""
+    return np.broadcast_to(np.zeros((), tensor.dtype.numpy), [n or 0 for n in tensor.dims or ()])
+
+
 class Absent(OpDef, family=True):
-    """In a plan, stands for a tensor of the branch that is not taken. Nothing reads it."""
+    """In a plan, a tensor of the branch that a constant predicate rules out."""
 
     folds = False
     shape_blind = True
@@ -28,7 +35,8 @@ class Absent(OpDef, family=True):
         return [self.attrs["spec"]]
 
     def kernel(self) -> Kernel:
-        return list
+        value = _stand_in(self.output)
+        return lambda: value
 
 
 class Cond(Enclosing):
@@ -90,7 +98,7 @@ class Cond(Enclosing):
         return needed
 
     def kernel(self) -> Kernel:
-        absent: list[Any] = [[]] * len(self.outputs)
+        absent = list(map(_stand_in, self.outputs))
         if_true, if_false = (
             (live, inner_function(body.draft, body.params, [body.results[i] for i in live]))
             for body, live in zip(self.branches, self.live, strict=True)

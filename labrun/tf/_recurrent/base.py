@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import operator
 from typing import Any
 
-from labrun.engine import dtypes, nest
+from labrun.engine import dtypes, nest, shapes
 from labrun.engine.errors import advised
 from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.node import Operand
@@ -14,8 +13,7 @@ from labrun.engine.ops.create import zeros
 from labrun.engine.ops.layout import concat
 from labrun.engine.ops.matmul import bias_add, matmul
 from labrun.engine.ops.shape import reshape, shape
-from labrun.engine.tensor_shape import TensorShape
-from labrun.tf._core import initializers
+from labrun.engine.tensor_shape import TensorShape, dimension_value
 from labrun.tf._core.scopes import get_variable_scope, variable_scope
 from labrun.tf._core.variables import Variable
 from labrun.tf.layers._base import Layer
@@ -67,17 +65,6 @@ class RNNCell(Layer):
             raise ValueError("get_initial_state needs inputs, or else batch_size and dtype.")
         return self.zero_state(batch_size, dtype)
 
-    def _add_weights(
-        self,
-        dims: tuple[int, int],
-        kernel_initializer: Any = None,
-        bias_initializer: Any = None,
-        names: tuple[str, str] = ("kernel", "bias"),
-    ) -> Weights:
-        kernel = self.add_variable(names[0], dims, initializer=kernel_initializer)
-        start = initializers.Zeros() if bias_initializer is None else bias_initializer
-        return kernel, self.add_variable(names[1], dims[1:], initializer=start)
-
 
 class LayerRNNCell(RNNCell):
     """A cell that is named as a layer is: a second one in the same scope gets a number."""
@@ -87,7 +74,17 @@ class LayerRNNCell(RNNCell):
 
 
 def affine(parts: list[Any], weights: Weights) -> Tensor:
-    return bias_add(matmul(concat(parts, 1), weights[0]), weights[1])
+    x, (kernel, bias) = concat(parts, 1), weights
+    if not x.shape[1:].is_compatible_with(kernel.shape[:1]):
+        raise advised(
+            ValueError(
+                f"The kernel '{kernel.op.name}' takes an input and a state of {kernel.shape[0]} "
+                f"values together, but this call has shape {shapes.show(x.dims)}."
+            ),
+            "A cell keeps the weights of its first call. In the place of [cell] * n, make a new "
+            "cell for each layer: [make_cell() for _ in range(n)].",
+        )
+    return bias_add(matmul(x, kernel), bias)
 
 
 def size_of(x: Any, axis: int) -> Any:
@@ -98,7 +95,12 @@ def size_of(x: Any, axis: int) -> Any:
 
 def batched(batch_size: Any, size: Any) -> Any:
     """The shape of a batch of items, each with a size that is a number or a shape."""
-    parts = [
+    if not isinstance(batch_size, Operand) and dimension_value(batch_size) is None:
+        raise advised(
+            ValueError("Expected a batch size, found None."),
+            "Where the size comes with the data, use tf.shape(x)[0].",
+        )
+    parts: list[Any] = [
         reshape(cast(part, dtypes.int32), [-1])
         if isinstance(part, Operand)
         else TensorShape(part).as_list()
@@ -106,7 +108,7 @@ def batched(batch_size: Any, size: Any) -> Any:
     ]
     if any(isinstance(part, Operand) for part in parts):
         return concat(parts, 0)
-    return [operator.index(n) for part in parts for n in part]  # type: ignore[union-attr]
+    return [n for part in parts for n in part]
 
 
 def input_width(input_shape: Any) -> int:

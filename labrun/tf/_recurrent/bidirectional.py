@@ -10,7 +10,7 @@ from labrun.engine import nest
 from labrun.engine.graph import Tensor
 from labrun.engine.ops.layout import concat, reverse, stack, unstack
 from labrun.engine.ops.sequences import reverse_sequence
-from labrun.tf._core.scopes import variable_scope
+from labrun.tf._core.scopes import get_variable_scope, variable_scope
 from labrun.tf._recurrent.running import check_steps, dynamic_rnn, static_rnn
 
 
@@ -120,9 +120,12 @@ def stack_bidirectional_rnn(
     sequence_length: Any = None,
     scope: Any = None,
 ) -> tuple[Any, Any, Any]:
-    layer = functools.partial(
-        static_bidirectional_rnn, dtype=dtype, sequence_length=sequence_length
-    )
+    def layer(*args: Any, **starts: Any) -> tuple[Any, Any, Any]:
+        own = get_variable_scope()  # with no bidirectional_rnn in the variables' names
+        return static_bidirectional_rnn(
+            *args, **starts, dtype=dtype, sequence_length=sequence_length, scope=own
+        )
+
     states = initial_states_fw, initial_states_bw
     return _stacked(layer, inputs, (cells_fw, cells_bw), states, scope)
 

@@ -10,7 +10,7 @@ from labrun.engine.ops.activations import sigmoid, tanh
 from labrun.engine.ops.layout import split
 from labrun.engine.ops.shape import either
 from labrun.tf._core import initializers
-from labrun.tf._recurrent.base import LayerRNNCell, affine, input_width
+from labrun.tf._recurrent.base import LayerRNNCell, Weights, affine, input_width
 from labrun.tf.layers._base import by_name
 
 Activation = Callable[[Tensor], Tensor] | str | None
@@ -44,6 +44,17 @@ class UnitsCell(LayerRNNCell):
     def _kernel_shape(self, input_shape: Any, gates: int) -> tuple[int, int]:
         """One kernel takes the step's input and the last output, side by side."""
         return input_width(input_shape) + self.output_size, gates * self._num_units
+
+    def _add_weights(
+        self,
+        dims: tuple[int, int],
+        kernel_initializer: Any = None,
+        bias_initializer: Any = None,
+        names: tuple[str, str] = ("kernel", "bias"),
+    ) -> Weights:
+        kernel = self.add_variable(names[0], dims, initializer=kernel_initializer)
+        start = initializers.Zeros() if bias_initializer is None else bias_initializer
+        return kernel, self.add_variable(names[1], dims[1:], initializer=start)
 
 
 class BasicRNNCell(UnitsCell):

@@ -14,8 +14,8 @@ from labrun.engine.ops.layout import concat, split
 from labrun.engine.ops.shape import reshape
 from labrun.tf._core import initializers
 from labrun.tf._core.graphs import device as on_device
-from labrun.tf._core.scopes import get_variable_scope, variable_scope
-from labrun.tf._recurrent.base import RNNCell, Weights, affine, check_cell, input_width
+from labrun.tf._core.scopes import get_variable, get_variable_scope, variable_scope
+from labrun.tf._recurrent.base import RNNCell, affine, check_cell, input_width
 
 
 class MultiRNNCell(RNNCell):
@@ -116,13 +116,11 @@ class _Projecting(Wrapper):
         if width < 1:
             raise ValueError(f"A projection needs a size of 1 or more, found {width}.")
         self._width, self._activation = width, activation
-        self._projection: Weights | None = None
 
     def _projected(self, x: Tensor) -> Tensor:
-        if not self._projection:
-            self._dtype = x.dtype.base_dtype.name  # the step's input may be integers to embed
-            self._projection = self._add_weights((input_width(x.shape), self._width))
-        x = affine([x], self._projection)
+        kernel = get_variable("kernel", [input_width(x.shape), self._width], x.dtype)
+        bias = get_variable("bias", [self._width], x.dtype, initializers.Zeros())
+        x = affine([x], (kernel, bias))
         return self._activation(x) if self._activation else x
 
 
@@ -175,5 +173,5 @@ class EmbeddingWrapper(Wrapper):
     def call(self, inputs: Any, state: Any) -> Any:  # type: ignore[override]
         start = self._initializer or get_variable_scope().initializer
         start = start or initializers.RandomUniform(-math.sqrt(3), math.sqrt(3))  # of variance 1
-        table = self.add_variable("embedding", self._dims, nest.flatten(state)[0].dtype, start)
+        table = get_variable("embedding", self._dims, nest.flatten(state)[0].dtype, start)
         return self._cell(gather(table, reshape(inputs, [-1])), state)
