@@ -2,10 +2,12 @@
 
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import labrun.tf as tf
+from labrun.formats.checkpoint import tensors
 
 
 @pytest.fixture
@@ -79,3 +81,20 @@ def test_a_supervisor_saves_in_the_background(sess):
     with tf.train.Supervisor(logdir="run").managed_session():
         pass
     assert tf.train.list_variables("run") == [("a", []), ("z", [2])]
+
+
+def test_a_step_in_another_thread_cannot_spoil_a_save(sess, monkeypatch):
+    step, saver = tf.global_variables()[1].assign_add([1, 1]), tf.train.Saver()
+    encode = tensors.encode
+
+    with ThreadPoolExecutor(1) as trainer:
+        trainer.submit(sess.run, step).result()
+
+        def step_after_the_checksum(value):
+            encoded = encode(value)
+            trainer.submit(sess.run, step).result()
+            return encoded
+
+        monkeypatch.setattr(tensors, "encode", step_after_the_checksum)
+        saver.save(sess, "model")
+    assert tf.train.load_variable("model", "z").tolist() == [3, 4]

@@ -1,5 +1,6 @@
 """The nodes that write and read a checkpoint, laid out as TensorFlow's are."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -47,7 +48,8 @@ class SaveV2(_CheckpointOp):
         names, types = self.names(), [tensor.dtype.numpy for tensor in self.inputs[3:]]
 
         def save(prefix: Any, _names: Any, _slices: Any, *values: Any) -> None:
-            arrays = map(np.asarray, values, types)
+            # Another thread's step could change a variable after its checksum was taken.
+            arrays = map(np.array if threading.active_count() > 1 else np.asarray, values, types)
             writer.write(_text(prefix), dict(zip(names, arrays, strict=True)))
 
         return save

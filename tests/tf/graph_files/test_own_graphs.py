@@ -77,3 +77,24 @@ def test_a_datasets_batches_can_be_fed_instead(graph):
         with pytest.raises(tf.errors.UnimplementedError, match="dataset's function"):
             sess.run(total.name)
         assert sess.run(total.name, {batch.name: [1, 2]}) == 3
+
+
+def test_a_recurrent_net_goes_on_training_with_the_same_numbers(tmp_path):
+    x = tf.placeholder(tf.float32, [2, None, 3], name="x")
+    cell = tf.nn.rnn_cell.MultiRNNCell([tf.nn.rnn_cell.LSTMCell(4), tf.nn.rnn_cell.GRUCell(2)])
+    outputs, _ = tf.nn.dynamic_rnn(cell, x, sequence_length=[5, 3], dtype=tf.float32)
+    tf.train.AdamOptimizer(0.1).minimize(tf.reduce_sum(outputs**2, name="loss"), name="train")
+    feed = {"x:0": np.random.default_rng(0).random((2, 5, 3))}
+
+    def losses(sess):
+        return [sess.run(["loss:0", "train"], feed)[0] for _ in range(3)]
+
+    with tf.Session() as sess:
+        sess.run(tf.global_variables_initializer())
+        losses(sess)
+        path = tf.train.Saver().save(sess, tmp_path / "model")
+        expected = losses(sess)
+    with tf.Graph().as_default(), tf.Session() as sess:
+        tf.train.import_meta_graph(f"{path}.meta").restore(sess, path)
+        np.testing.assert_allclose(losses(sess), expected, rtol=1e-5)
+    assert len(set(expected)) == 3
