@@ -9,9 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from labrun.engine.errors import OutOfRangeError
-
-# On Windows, Ctrl-C reaches a waiting thread only when its wait ends.
-WAKE_EVERY = 0.1
+from labrun.tf._input.channel import WAKE_EVERY
 
 
 class Coordinator:

@@ -1,0 +1,1 @@
+"""What datasets and queues share, and the ops that read and parse files."""
