@@ -18,7 +18,7 @@ from labrun.board.server import Tabs
 
 # Sizes are in CSS pixels. The narrower the window, the larger its text is on paper.
 SCALE = 2
-TWO_COLUMNS, THREE_COLUMNS = 1060, 1420
+TWO_COLUMNS, THREE_COLUMNS = 1060, 1500
 SHORTEST, TALLEST = 440, 1400
 SCALARS_SIDEBAR_HEIGHT, TRACE_SIDEBAR_HEIGHT = 620, 900
 GRAPH_MARGINS = (330, 160)  # the sidebar and the headings, and some air
@@ -124,13 +124,13 @@ class Camera:
         zoom = min((window - beside) / width, LARGEST_ZOOM)
         shortest = TRACE_SIDEBAR_HEIGHT if trace else SHORTEST
         # Half a sheet of paper, or up to a whole one if the names would otherwise be too small.
-        tallest = min(max(0.75 * window, 2.2 * height + above), 1.25 * window)
+        tallest = min(max(0.64 * window, 2.2 * height + above), 1.25 * window)
         self._resize(window, max(shortest, min(zoom * height + above, tallest)))
         shot = self._take("graphs", [self._pose("fillWithGraph", LARGEST_ZOOM)])
         return replace(shot, runs=runs, trace=trace)
 
     def projector(self) -> Screenshot:
-        self._resize(THREE_COLUMNS, 860)
+        self._resize(max(self._narrowest, 1300), 860)
         return self._take("projector", [self._pose("openProjector")])
 
     def _pose(self, function: str, *arguments: object) -> Any:

@@ -67,11 +67,9 @@ def node_names(browser):
 
 
 def test_each_part_of_lab_3_4_has_its_graph(browser, board, tmp_path):
-    tabs = board.load(run("3-4", tmp_path))
-    first, second = photograph(browser, board.url, tabs)
-    assert [run[:5] for run in first.runs + second.runs] == ["3-4.1", "3-4.2"]
-    assert first.png != second.png
-    for shot in (first, second):
+    shots = photograph(browser, board.url, board.load(run("3-4", tmp_path)))
+    assert [shot.runs[0].split("/")[0] for shot in shots] == ["3-4.1", "3-4.2"]
+    for shot in shots:
         assert 0.003 < grey_share(shot) < 0.05
         rows = np.flatnonzero((content(shot)[60 * SCALE :] < 200).any(axis=(1, 2)))
         assert np.ptp(rows) > 0.5 * len(content(shot)), "the graph should fill the picture"

@@ -67,14 +67,22 @@ def test_lab_4_1(report, tmp_path):
 
 
 @needs_browser
-def test_a_pdf_is_a4_and_holds_each_parts_graph(report, tmp_path):
-    report("3-4", "--lang", "zh", "-o", "r.pdf")
+def test_each_parts_graph_stands_with_its_part(report, tmp_path):
+    report("3-4")
+    page = Report(tmp_path / "report-3-4.html")
+    order = re.findall(r"Part \d|Figure \d", page.text)
+    assert order == ["Part 1", "Figure 1", "Part 2", "Figure 2"]
+    assert len(set(page.pictures)) == 2
+
+
+@needs_browser
+def test_a_pdf_is_a4_and_holds_the_screenshot(report, tmp_path):
+    report("3-4.1", "--lang", "zh", "-o", "r.pdf")
     pdf = (tmp_path / "r.pdf").read_bytes()
     width, height = re.search(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", pdf).groups()
     assert (float(width), float(height)) == pytest.approx((595, 842), abs=1.5)
-    for name in ("r-graphs-1.png", "r-graphs-2.png"):
-        with Image.open(tmp_path / name) as image:
-            assert b"/Width %d\n/Height %d" % image.size in pdf
+    with Image.open(tmp_path / "r-graphs.png") as image:
+        assert b"/Width %d\n/Height %d" % image.size in pdf
     assert not list(tmp_path.glob("*.html"))
 
 

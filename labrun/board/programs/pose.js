@@ -78,8 +78,6 @@ window.pose = (() => {
       return view && cardsIn(view).length && view;
     });
     for (const view of all("tf-category-paginated-view", dashboard)) view.opened = view === grid;
-    const cards = cardsIn(grid);
-    if (cards.length === 1) cards[0]._toggleExpanded?.();
     return grid.category.items.length;
   }
 
@@ -89,6 +87,8 @@ window.pose = (() => {
     const picture = CARDS[tab][1];
     const count = Math.min(grid.category.items.length, PAGE_SIZE);
     await until(`the data of ${tab}`, () => cardsIn(grid).filter(picture).length >= count);
+    // One or two charts get the whole width.
+    if (count <= 2) for (const card of cardsIn(grid)) if (!card._expanded) card._toggleExpanded?.();
     await stillness(grid);
     return { cards: cardsIn(grid).map(box), pictures: cardsIn(grid).map(picture).map(box) };
   }

@@ -122,9 +122,9 @@ class Page:
             words.ERROR: self._error(result),
             words.RESULTS: self._tensors(shown_tensors(result.evidence)),
             words.FIGURES: joined(self._picture(png, words.PLOT, "plot") for png in record.figures),
-            words.SCREENSHOTS: joined(map(self._screenshot, self._graphs_of(result))),
             words.CURVES: self._curves(result),
             words.CHECKS: self._checks(result.checks),
+            words.SCREENSHOTS: joined(map(self._screenshot, self._graphs_of(result))),
         }
         level = "h3" if title else "h2"
         written = (self._say(level, name) + body for name, body in sections.items() if body)
