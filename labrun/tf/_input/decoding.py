@@ -14,7 +14,7 @@ from labrun.engine.errors import advised
 from labrun.engine.graph import Tensor
 from labrun.engine.opdef import Kernel, OpDef, Spec
 
-_OTHER_DELIMITERS = b",;\t| "
+_OTHER_DELIMITERS = b",;\t|"
 
 
 class Parsing(OpDef, family=True):

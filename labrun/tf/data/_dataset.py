@@ -23,7 +23,6 @@ from labrun.tf.data._function import Function, traced
 from labrun.tf.data._structure import Structure, Structured
 
 AUTOTUNE = -1
-_LARGEST_SEED = 2**31 - 1
 
 
 def _int64(value: Any, name: str) -> Tensor:
@@ -39,7 +38,7 @@ def _seeds(seed: int | None) -> tuple[Tensor, Tensor]:
     with name_scope("seed2") as scope:
         given = _int64(second, "Const")
         unset = tf.logical_and(tf.equal(own, 0), tf.equal(given, 0))
-        return own, tf.where(unset, _int64(_LARGEST_SEED, "Const"), given, scope)
+        return own, tf.where(unset, _int64(dtypes.int32.max, "Const"), given, scope)
 
 
 def _padded_sizes(shape: Any) -> Tensor:
