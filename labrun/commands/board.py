@@ -23,6 +23,7 @@ from labrun.render.plain import printable, remark, short_path
 from labrun.runner.logs import find_runs, latest_run
 
 RELOAD_SECONDS = 1
+ERASE_LINE = "\r\x1b[K"
 QUOTES = "'\"‘’“”"
 
 
@@ -57,6 +58,8 @@ def live_board(folders: Sequence[Path], *, port: int | None, open_browser: bool)
             while not finished.wait(RELOAD_SECONDS):
                 if server.load(root, folders) and not announced.is_set():
                     announced.set()
+                    if stderr.isatty():  # a progress bar may hold the line, and will draw again
+                        click.echo(ERASE_LINE, stderr, nl=False)
                     _announce(server, root, open_browser, stderr)
 
     with _start(port) as server:

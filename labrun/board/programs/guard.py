@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 
 
 def main() -> None:
@@ -28,6 +29,7 @@ def main() -> None:
         except subprocess.TimeoutExpired:
             browser.terminate()
             browser.wait()
+            time.sleep(0.2)  # its other processes write to the profile for a moment more
 
 
 if __name__ == "__main__":
