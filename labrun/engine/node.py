@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from labrun.engine import shapes
@@ -57,6 +58,17 @@ class Operand:
         def __abs__(self) -> Tensor: ...
         def __invert__(self) -> Tensor: ...
         def __getitem__(self, key: Any) -> Tensor: ...
+
+
+class Composite:
+    """Several tensors that are fetched and fed as one: IndexedSlices or a SparseTensor."""
+
+    def parts(self) -> list[Tensor]:
+        raise NotImplementedError
+
+    def value_of(self, parts: Sequence[Any]) -> Any:
+        """What a fetch of this gives, from the values of its parts."""
+        raise NotImplementedError
 
 
 class Tensor(Operand):

@@ -10,7 +10,7 @@ from labrun.engine import mistakes, nest
 from labrun.engine.call import Call, Watcher
 from labrun.engine.errors import advised
 from labrun.engine.graph import Graph, Operation, Tensor, defaults, entered, get_default_graph
-from labrun.engine.ops.gather import IndexedSlices, IndexedSlicesValue
+from labrun.engine.node import Composite
 
 # Called for each new combination of fetches and feeds. What it returns is called after each run
 # of that combination, with the results and the fed arrays.
@@ -56,9 +56,10 @@ class Session:
 
     def _run_nested(self, fetches: Any, feed_dict: Any, options: Any, run_metadata: Any) -> Any:
         leaves = nest.flatten(fetches)
-        flat = [part for leaf in leaves for part in _parts(leaf)]
-        feeds = [key for keys in feed_dict for key in nest.flatten(keys)]
-        values = [v for keys, given in feed_dict.items() for v in nest.flatten_up_to(keys, given)]
+        flat = nest.flatten([*map(_opened, leaves)])
+        fed = [(nest.map_structure(_opened, keys), given) for keys, given in feed_dict.items()]
+        feeds = [key for keys, _ in fed for key in nest.flatten(keys)]
+        values = [value for keys, given in fed for value in nest.flatten_up_to(keys, given)]
         call = self._call_for(flat, feeds)
         if len(flat) == 1 and flat[0] is fetches:
             self._calls[fetches, tuple(feeds), None] = call
@@ -137,14 +138,11 @@ class InteractiveSession(Session):
         super().close()
 
 
-def _parts(fetch: Any) -> list[Any]:
-    if not isinstance(fetch, IndexedSlices):
-        return [fetch]
-    return [x for x in (fetch.values, fetch.indices, fetch.dense_shape) if x is not None]
+def _opened(element: Any) -> Any:
+    return element.parts() if isinstance(element, Composite) else element
 
 
 def _assemble(fetch: Any, results: Iterator[Any]) -> Any:
-    if not isinstance(fetch, IndexedSlices):
-        return next(results)
-    values, indices = next(results), next(results)
-    return IndexedSlicesValue(values, indices, None if fetch.dense_shape is None else next(results))
+    if isinstance(fetch, Composite):
+        return fetch.value_of([next(results) for _ in fetch.parts()])
+    return next(results)

@@ -30,6 +30,8 @@ from labrun.tf._maths.matrices import (
     trace,
 )
 from labrun.tf._maths.matrices import matrix_solve_ls as lstsq
+from labrun.tf._maths.numbers import adjoint
 from labrun.tf._maths.products import cross, einsum, matvec, tensordot
+from labrun.tf.nn._normalization import l2_normalize
 
 __getattr__, __dir__ = _namespace.public(__name__)

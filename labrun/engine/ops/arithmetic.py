@@ -95,7 +95,7 @@ negative, square, squared_difference = Neg.public(), Square.public(), SquaredDif
 
 class AddN(OpDef):
     signature = "*inputs"
-    kinds = NUMBER
+    kinds = NUMBER + "O"  # the gradients of a list of tensors add up too
     fresh = accepts_out = True
     overwrites = (0, 1)
 
@@ -273,4 +273,11 @@ class Abs(Unary):
         return grad * sign(x)
 
 
-abs = Abs.public()
+def abs(x: Any, name: str | None = None) -> Tensor:
+    with name_scope(name, "Abs", [x]) as scope:
+        x = convert_to_tensor(x, name="x")
+        if not x.dtype.is_complex:
+            return Abs.apply(x, name=scope)
+        from labrun.engine.ops.complex import ComplexAbs  # few programs need the module
+
+        return ComplexAbs.apply(x, name=scope)

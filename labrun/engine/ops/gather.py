@@ -10,7 +10,7 @@ import numpy as np
 
 from labrun.engine import dtypes, memory, shapes
 from labrun.engine.graph import Graph, Operation, Tensor, name_scope
-from labrun.engine.node import Operand
+from labrun.engine.node import Composite, Operand
 from labrun.engine.opdef import NUMBER, Gradients, Kernel, OpDef, Spec, convert_to_tensor
 from labrun.engine.ops.arithmetic import maximum
 from labrun.engine.ops.cast import cast
@@ -29,7 +29,7 @@ class IndexedSlicesValue(NamedTuple):
     dense_shape: Array | None
 
 
-class IndexedSlices(Operand):
+class IndexedSlices(Operand, Composite):
     """Some rows of a tensor whose other rows are zero: the gradient of a lookup."""
 
     def __init__(self, values: Any, indices: Any, dense_shape: Any = None) -> None:
@@ -44,6 +44,12 @@ class IndexedSlices(Operand):
         if self.dense_shape is None:
             raise ValueError("These IndexedSlices have no dense_shape, so they make no tensor.")
         return unsorted_segment_sum(self.values, self.indices, self.dense_shape[0])
+
+    def parts(self) -> list[Tensor]:
+        return [x for x in (self.values, self.indices, self.dense_shape) if x is not None]
+
+    def value_of(self, parts: Sequence[Any]) -> IndexedSlicesValue:
+        return IndexedSlicesValue(*[*parts, None][:3])
 
     def __str__(self) -> str:
         return f"IndexedSlices(indices={self.indices}, values={self.values})"
@@ -131,9 +137,13 @@ class UnsortedSegmentSum(OpDef):
         return totals
 
     def gradient(self, *grads: Any) -> Gradients:
-        data, ids, _ = self.inputs
-        per_row = concat([shape(ids), ones([rank(data) - rank(ids)], dtypes.int32)], 0)
-        return [only_where(reshape(ids >= 0, per_row), gather(grads[0], maximum(ids, 0)))]
+        return [by_segment(grads[0], self.inputs[1])]
+
+
+def by_segment(table: Tensor, ids: Tensor) -> Tensor:
+    """The table's row for each id, and zeros for a negative one."""
+    per_row = concat([shape(ids), ones([rank(table) - 1], dtypes.int32)], 0)
+    return only_where(reshape(ids >= 0, per_row), gather(table, maximum(ids, 0)))
 
 
 def unsorted_segment_sum(
@@ -142,7 +152,7 @@ def unsorted_segment_sum(
     return UnsortedSegmentSum.apply(data, segment_ids, num_segments, name=name)
 
 
-def _row_numbers(indices: Any, dims: tuple[int, ...]) -> Any:
+def row_numbers(indices: Any, dims: tuple[int, ...]) -> Any:
     """Number each index vector, as a row of the tensor with its leading axes merged."""
     numbers = np.zeros(indices.shape[:-1], np.intp)
     for axis in range(indices.shape[-1]):
@@ -166,7 +176,7 @@ class GatherNd(OpDef):
     def kernel(self) -> Kernel:
         dims, depth = self.shape(), self.shape(1)[-1]
         table = (math.prod(dims[:depth]), *dims[depth:])
-        return lambda params, indices: params.reshape(table).take(_row_numbers(indices, dims), 0)
+        return lambda params, indices: params.reshape(table).take(row_numbers(indices, dims), 0)
 
     def gradient(self, *grads: Any) -> Gradients:
         return [scatter_nd(self.inputs[1], grads[0], shape(self.inputs[0]))]
@@ -189,7 +199,7 @@ class ScatterNd(OpDef):
         def scattered(indices: Any, updates: Any) -> Any:
             result = np.zeros(dims, updates.dtype)
             table = result.reshape(math.prod(dims[:depth]), math.prod(dims[depth:]))
-            add_rows(table, _row_numbers(indices, dims), updates)
+            add_rows(table, row_numbers(indices, dims), updates)
             return result
 
         return scattered

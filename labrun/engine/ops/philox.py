@@ -21,13 +21,13 @@ _BLOCKS_PER_ELEMENT = 256  # what TensorFlow sets aside at each run
 
 
 class Stream(Protocol):
-    def reserve(self, elements: int) -> int:
+    def reserve(self, elements: int, blocks_each: int = _BLOCKS_PER_ELEMENT) -> int:
         """Set blocks aside for one run of the op, and return the number of the first."""
 
     def blocks(self, numbers: Array) -> Array:
         """Four words for each block number."""
 
-    def words(self, count: int, elements: int) -> Array:
+    def words(self, count: int, elements: int, blocks_each: int = _BLOCKS_PER_ELEMENT) -> Array:
         """The first `count` words of one run."""
 
 
@@ -39,14 +39,14 @@ class Philox:
         self._next = 0
         self._lock = threading.Lock()
 
-    def reserve(self, elements: int) -> int:
+    def reserve(self, elements: int, blocks_each: int = _BLOCKS_PER_ELEMENT) -> int:
         with self._lock:
             first = self._next
-            self._next += elements * _BLOCKS_PER_ELEMENT
+            self._next += elements * blocks_each
         return first
 
-    def words(self, count: int, elements: int) -> Array:
-        first = self.reserve(elements)
+    def words(self, count: int, elements: int, blocks_each: int = _BLOCKS_PER_ELEMENT) -> Array:
+        first = self.reserve(elements, blocks_each)
         numbers = np.arange(first, first - (-count // 4), dtype=np.uint64)
         return self.blocks(numbers).reshape(-1)[:count]
 
@@ -74,10 +74,10 @@ class Unseeded:
     def __init__(self) -> None:
         self._raw = np.random.SFC64().random_raw
 
-    def reserve(self, elements: int) -> int:
+    def reserve(self, elements: int, blocks_each: int = _BLOCKS_PER_ELEMENT) -> int:
         return 0
 
-    def words(self, count: int, elements: int) -> Array:
+    def words(self, count: int, elements: int, blocks_each: int = _BLOCKS_PER_ELEMENT) -> Array:
         return self._raw(-(-count // 2)).view(np.uint32)[:count]
 
     def blocks(self, numbers: Array) -> Array:

@@ -274,6 +274,19 @@ def cumsum(
     return Cumsum.apply(x, axis, name=name, exclusive=exclusive, reverse=reverse)
 
 
+class Cumprod(Cumsum):
+    ufunc = np.multiply
+
+    def gradient(self, *grads: Any) -> Gradients:
+        return [super().gradient(grads[0] * self.output)[0] / self.inputs[0]]
+
+
+def cumprod(
+    x: Any, axis: Any = 0, exclusive: bool = False, reverse: bool = False, name: str | None = None
+) -> Tensor:
+    return Cumprod.apply(x, axis, name=name, exclusive=exclusive, reverse=reverse)
+
+
 class L2Loss(OpDef):
     signature = "t"
     kinds = FLOAT
