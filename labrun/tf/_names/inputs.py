@@ -16,4 +16,3 @@ from labrun.tf._input.readers import (
     WholeFileReader,
 )
 from labrun.tf._input.strings import as_string, reduce_join, string_join, string_split, substr
-from labrun.tf.train._producers import count_up_to

@@ -14,37 +14,12 @@ from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import INTEGER, Kernel, OpDef, Spec, convert_to_tensor
 from labrun.engine.ops.checks import assert_that
 from labrun.engine.ops.sampling import random_shuffle
+from labrun.engine.ops.scatter import count_up_to
 from labrun.engine.ops.state import Cell
 from labrun.engine.tensor_shape import TensorShape, as_dims
 from labrun.tf._input.files import matching_files
 from labrun.tf._input.queues import FIFOQueue
 from labrun.tf.train._queue_runner import OnDemandRunner, add_queue_runner
-
-
-class CountUpTo(OpDef):
-    signature = "ref:ref"
-    kinds = INTEGER
-    mutates = shape_blind = fresh = True
-    differentiable = False
-
-    def infer(self) -> Sequence[Spec]:
-        return [(self.dtype, shapes.with_rank(self.inputs[0].dims, 0, "a counter"))]
-
-    def kernel(self) -> Kernel:
-        limit = self.attrs["limit"]
-
-        def count(cell: Cell) -> Any:
-            before = cell.read()[()]
-            if before >= limit:
-                raise OutOfRangeError(None, None, f"'{cell.op.name}' has reached {limit}.")
-            cell.value = np.array(before + 1)
-            return before
-
-        return count
-
-
-def count_up_to(ref: Any, limit: int, name: str | None = None) -> Tensor:
-    return CountUpTo.apply(ref, name=name, limit=int(limit))
 
 
 def _local_variable(value: Tensor, name: str, validate_shape: bool = True) -> tf.Variable:
