@@ -114,7 +114,7 @@ class Cond(Enclosing):
 
     def gradient(self, *grads: Any) -> Gradients:
         given = [i for i, grad in enumerate(grads) if grad is not None]
-        params, frames, flows = self.branches[0].params, [], []
+        params, frames, flows = self.branches[0].params, [], list[list[Any]]()
         for side, branch in enumerate(self.branches):
             own = [i for i in given if self._gives(side, i)]
             ys, seeds = [branch.results[i] for i in own], [grads[i] for i in own]

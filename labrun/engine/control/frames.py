@@ -66,7 +66,7 @@ class Enclosing(OpDef, family=True):
     shape_blind = returns_list = True
 
     def marked(self, mark: str) -> Collection[int]:
-        return self.attrs["refs"] if mark == "ref" else ()  # type: ignore[no-any-return]
+        return self.attrs["refs"] if mark == "ref" else ()
 
     def changes_variables(self) -> bool:
         return bool(self.attrs["changes_variables"])

@@ -61,7 +61,7 @@ class Loop(Enclosing):
         return [(dtypes.int32, ()), *state, *collected]
 
     def _steps(self) -> int | None:
-        return None if self.attrs.get("test") else self.ints(0)  # type: ignore[no-any-return]
+        return None if self.attrs.get("test") else self.ints(0)
 
     def _spec(self, tensor: Tensor, mode: str) -> Spec:
         dims = None if tensor.dims is None else COLLECTORS[mode].dims(self._steps(), tensor.dims)

@@ -119,7 +119,7 @@ class ListWriteGrad(ListOp):
         return [(self.inputs[2].dtype, self.inputs[2].dims)]
 
     def kernel(self) -> Kernel:
-        def picked(grad: Any, indices: Any, values: Any) -> Array:
+        def picked(grad: Any, indices: Any, values: Any) -> Any:
             arrays, result = Items.of(grad).arrays, np.zeros_like(values)
             for place, index in np.ndenumerate(indices):
                 result[place] = arrays.get(int(index), 0)
@@ -193,7 +193,7 @@ class ListSplitGrad(ListOp):
         return [(self.inputs[1].dtype, self.inputs[1].dims)]
 
     def kernel(self) -> Kernel:
-        def joined(grad: Any, value: Any, lengths: Any) -> Array:
+        def joined(grad: Any, value: Any, lengths: Any) -> Any:
             result, ends = np.zeros_like(value), lengths.cumsum()
             for index, part in Items.of(grad).arrays.items():
                 result[ends[index] - lengths[index] : ends[index]] = part

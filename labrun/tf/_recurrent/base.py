@@ -16,7 +16,9 @@ from labrun.engine.ops.shape import reshape, shape
 from labrun.engine.tensor_shape import TensorShape, dimension_value
 from labrun.tf._core.scopes import get_variable_scope, variable_scope
 from labrun.tf._core.variables import Variable
+from labrun.tf._recurrent.numbering import count_captures, zeros_count
 from labrun.tf.layers._base import Layer
+from labrun.tf.nn._numbering import counted_as
 
 Weights = tuple[Variable, Variable]  # a kernel and its bias
 
@@ -39,7 +41,7 @@ class RNNCell(Layer):
             self._weights.append(variable)
         return variable
 
-    def call(self, inputs: Any, state: Any) -> Any:  # type: ignore[override]
+    def call(self, inputs: Any, state: Any) -> Any:
         raise NotImplementedError(f"{type(self).__name__} must define call(inputs, state).")
 
     @property
@@ -51,7 +53,10 @@ class RNNCell(Layer):
         raise NotImplementedError(f"{type(self).__name__} must define the property output_size.")
 
     def zero_state(self, batch_size: Any, dtype: Any) -> Any:
-        with name_scope(f"{type(self).__name__}ZeroState", values=[batch_size]):
+        with (
+            name_scope(f"{type(self).__name__}ZeroState", values=[batch_size]),
+            counted_as(zeros_count(batch_size) * len(nest.flatten(self.state_size))),
+        ):
             return nest.map_structure(
                 lambda size: zeros(batched(batch_size, size), dtype), self.state_size
             )
@@ -84,6 +89,7 @@ def affine(parts: list[Any], weights: Weights) -> Tensor:
             "A cell keeps the weights of its first call. In the place of [cell] * n, make a new "
             "cell for each layer: [make_cell() for _ in range(n)].",
         )
+    count_captures(kernel, bias)
     return bias_add(matmul(x, kernel), bias)
 
 

@@ -102,9 +102,7 @@ def _stacked(
     with variable_scope(scope or "stack_bidirectional_rnn", values=nest.flatten(inputs)):
         for number, (cell_fw, cell_bw, fw, bw) in enumerate(zip(*columns, strict=True)):
             with variable_scope(f"cell_{number}"):
-                inputs, *pair = layer(
-                    cell_fw, cell_bw, inputs, initial_state_fw=fw, initial_state_bw=bw
-                )
+                inputs, *pair = layer(cell_fw, cell_bw, inputs, fw, bw)
             last.append(pair)
     states_fw, states_bw = zip(*last, strict=True)
     return inputs, states_fw, states_bw
@@ -120,11 +118,9 @@ def stack_bidirectional_rnn(
     sequence_length: Any = None,
     scope: Any = None,
 ) -> tuple[Any, Any, Any]:
-    def layer(*args: Any, **starts: Any) -> tuple[Any, Any, Any]:
+    def layer(fw: Any, bw: Any, x: Any, start_fw: Any, start_bw: Any) -> tuple[Any, Any, Any]:
         own = get_variable_scope()  # with no bidirectional_rnn in the variables' names
-        return static_bidirectional_rnn(
-            *args, **starts, dtype=dtype, sequence_length=sequence_length, scope=own
-        )
+        return static_bidirectional_rnn(fw, bw, x, start_fw, start_bw, dtype, sequence_length, own)
 
     states = initial_states_fw, initial_states_bw
     return _stacked(layer, inputs, (cells_fw, cells_bw), states, scope)
@@ -143,9 +139,9 @@ def stack_bidirectional_dynamic_rnn(
     scope: Any = None,
     swap_memory: bool = False,
 ) -> tuple[Any, Any, Any]:
-    def layer(*args: Any, **starts: Any) -> tuple[Any, Any, Any]:
+    def layer(fw: Any, bw: Any, x: Any, start_fw: Any, start_bw: Any) -> tuple[Any, Any, Any]:
         outputs, (state_fw, state_bw) = bidirectional_dynamic_rnn(
-            *args, **starts, sequence_length=sequence_length, dtype=dtype, time_major=time_major
+            fw, bw, x, sequence_length, start_fw, start_bw, dtype, time_major=time_major
         )
         return concat(outputs, 2), state_fw, state_bw
 

@@ -61,7 +61,7 @@ class BasicRNNCell(UnitsCell):
     def build(self, input_shape: Any) -> None:
         self._kernel, self._bias = self._add_weights(self._kernel_shape(input_shape, 1))
 
-    def call(self, inputs: Any, state: Any) -> Any:  # type: ignore[override]
+    def call(self, inputs: Any, state: Any) -> Any:
         output = self._activation(affine([inputs, state], (self._kernel, self._bias)))
         return output, output
 
@@ -92,7 +92,7 @@ class GRUCell(UnitsCell):
         self._gates = self._add_weights(wide, kernel, gate_bias, self._names[0])
         self._candidate = self._add_weights(narrow, kernel, bias, self._names[1])
 
-    def call(self, inputs: Any, state: Any) -> Any:  # type: ignore[override]
+    def call(self, inputs: Any, state: Any) -> Any:
         reset, keep = split(sigmoid(affine([inputs, state], self._gates)), 2, 1)
         candidate = self._activation(affine([inputs, reset * state], self._candidate))
         output = keep * state + (1 - keep) * candidate

@@ -15,8 +15,10 @@ from labrun.engine.ops.random import random_uniform
 from labrun.engine.static import static_value
 from labrun.tf._recurrent.base import batched
 from labrun.tf._recurrent.lstm import LSTMStateTuple
+from labrun.tf._recurrent.numbering import count_captures
 from labrun.tf._recurrent.wrappers import Wrapper
 from labrun.tf.nn._dropout import dropout
+from labrun.tf.nn._numbering import skip_nodes
 
 
 def _spare_memory(state: Any) -> Any:
@@ -65,6 +67,7 @@ class DropoutWrapper(Wrapper):
         super().__init__(cell)
         given = {"input": input_keep_prob, "state": state_keep_prob, "output": output_keep_prob}
         kept = {place: _checked(keep_prob, place) for place, keep_prob in given.items()}
+        skip_nodes(sum(not isinstance(p, Operand) for p in given.values()))
         self._keep = {place: p for place, p in kept.items() if isinstance(p, Operand) or p < 1}
         self._seed, self._filter = seed, dropout_state_filter_visitor or _spare_memory
         self._noise: dict[str, list[Tensor]] = {}
@@ -96,6 +99,7 @@ class DropoutWrapper(Wrapper):
         if place not in self._keep:
             return values
         keep, leaves = self._keep[place], nest.flatten(values)
+        count_captures(keep)
         chosen = _chosen(self._filter, values) if place == "state" else [True] * len(leaves)
         for number, x in enumerate(leaves):
             if chosen[number] and self._noise:

@@ -18,7 +18,9 @@ from labrun.tf._core import initializers
 from labrun.tf._core.clipping import clip_by_value
 from labrun.tf._recurrent.base import RNNCell, affine
 from labrun.tf._recurrent.cells import Activation, UnitsCell
+from labrun.tf._recurrent.numbering import LSTM_GATES
 from labrun.tf.nn._dropout import dropout
+from labrun.tf.nn._numbering import counted_as
 
 _GATE_NAMES = ("input", "transform", "forget", "output")
 _NORM_EPSILON = 1e-12
@@ -88,7 +90,7 @@ class LSTMCell(UnitsCell):
             dims = [units, self._num_proj]
             self._projection = self.add_variable("projection/kernel", dims, initializer=start)
 
-    def call(self, inputs: Any, state: Any) -> Any:  # type: ignore[override]
+    def call(self, inputs: Any, state: Any) -> Any:
         c, h = self._parts_of(state)
         c, h = self._gated(affine([inputs, h], (self._kernel, self._bias)), c)
         if self._num_proj:
@@ -109,7 +111,9 @@ class LSTMCell(UnitsCell):
         """The new c and h."""
         plain = self._activation is tanh and not self._peepholes and self._cell_clip is None
         if plain and isinstance(self._forget_bias, int | float):
-            return LSTMGates.apply_all(preactivations, c, forget_bias=float(self._forget_bias))[:2]
+            with counted_as(LSTM_GATES):
+                bias = float(self._forget_bias)
+                return LSTMGates.apply_all(preactivations, c, forget_bias=bias)[:2]
 
         def opened(gate: str, x: Tensor, c: Any) -> Tensor:
             return sigmoid(x + self._peepholes[gate] * c if self._peepholes else x)
@@ -173,7 +177,7 @@ class LSTMBlockCell(LSTMCell):
 class LayerNormBasicLSTMCell(LSTMCell):
     """Normalises each gate and the cell state, and may drop part of the candidate."""
 
-    __call__ = RNNCell.__call__
+    __call__ = RNNCell.__call__  # type: ignore[assignment]  # its name is never numbered
 
     def __init__(
         self,
@@ -212,7 +216,7 @@ class LayerNormBasicLSTMCell(LSTMCell):
         x -= reduce_mean(x, 1, keepdims=True)
         return x * rsqrt(reduce_mean(square(x), 1, keepdims=True) + _NORM_EPSILON) * gain + shift
 
-    def call(self, inputs: Any, state: Any) -> Any:  # type: ignore[override]
+    def call(self, inputs: Any, state: Any) -> Any:
         c, h = self._parts_of(state)
         gates = matmul(concat([inputs, h], 1), self._kernel)
         parts = split(gates if self._norm_starts else bias_add(gates, self._bias), 4, 1)

@@ -20,6 +20,7 @@ from labrun.engine.ops.shape import rank
 from labrun.tf._control.loops import flat_tensors, packed
 from labrun.tf._core.scopes import variable_scope
 from labrun.tf._recurrent.base import check_cell, size_of
+from labrun.tf._recurrent.numbering import LoopCount
 
 
 def transpose_batch_time(x: Any) -> Tensor:
@@ -29,7 +30,7 @@ def transpose_batch_time(x: Any) -> Tensor:
     return x if len(x.dims) < 2 else transpose(x, [1, 0, *range(2, len(x.dims))])
 
 
-def _start(cell: Any, initial_state: Any, dtype: Any, example: Tensor, batch_axis: int) -> Any:
+def _start(cell: Any, initial_state: Any, dtype: Any, batch_size: Any) -> Any:
     if initial_state is not None:
         return initial_state
     if dtype is None:
@@ -37,7 +38,6 @@ def _start(cell: Any, initial_state: Any, dtype: Any, example: Tensor, batch_axi
             ValueError("An RNN needs either initial_state or dtype."),
             "To start from zeros, add dtype=tf.float32.",
         )
-    batch_size = size_of(example, batch_axis)
     if hasattr(cell, "get_initial_state"):
         return cell.get_initial_state(inputs=None, batch_size=batch_size, dtype=dtype)
     return cell.zero_state(batch_size, dtype)
@@ -82,10 +82,12 @@ def dynamic_rnn(
         sequences = flat_tensors(inputs)
         for x in sequences:
             _check_sequences(x, time_major)
+        numbering = LoopCount(sequences[0], time_major, sequence_length)
         if not time_major:
             sequences = list(map(transpose_batch_time, sequences))
-        start = _start(cell, initial_state, dtype, sequences[0], 1)
-        count, steps = len(sequences), size_of(sequences[0], 0)
+        count, steps, batch_size = len(sequences), *(size_of(sequences[0], i) for i in (0, 1))
+        with numbering.as_built():
+            start = _start(cell, initial_state, dtype, batch_size)
         lengths = None if sequence_length is None else _lengths(sequence_length)
         if lengths is not None:  # the loop ends with the longest sequence
             longest = minimum(steps, maximum(1, reduce_max(lengths)))
@@ -95,7 +97,8 @@ def dynamic_rnn(
 
         def step(before: list[Tensor], rows: list[Tensor]) -> tuple[list[Any], list[Any]]:
             nonlocal output, state
-            output, state = cell(packed(inputs, rows[:count]), packed(start, before))
+            with numbering.step(len(before)):
+                output, state = cell(packed(inputs, rows[:count]), packed(start, before))
             nest.assert_same_structure(start, state)
             after = state if lengths is None else held(rows[count], state, before)
             return flat_tensors(after), flat_tensors(output)
@@ -107,6 +110,7 @@ def dynamic_rnn(
             outputs = [ZeroPastEnd.apply(x, lengths, steps) for x in outputs]
         if not time_major:
             outputs = list(map(transpose_batch_time, outputs))
+        numbering.catch_up()
         return packed(output, outputs), packed(state, last)
 
 
@@ -132,7 +136,7 @@ def static_rnn(
     check_cell(cell)
     check_steps(inputs)
     with variable_scope(scope or "rnn", values=nest.flatten(inputs)) as own:
-        state = _start(cell, initial_state, dtype, flat_tensors(inputs[0])[0], 0)
+        state = _start(cell, initial_state, dtype, size_of(flat_tensors(inputs[0])[0], 0))
         lengths = None if sequence_length is None else _lengths(sequence_length)
         outputs = []
         for time, x in enumerate(inputs):

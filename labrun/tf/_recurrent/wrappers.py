@@ -48,7 +48,7 @@ class MultiRNNCell(RNNCell):
         with name_scope(f"{type(self).__name__}ZeroState", values=[batch_size]):
             return tuple(cell.zero_state(batch_size, dtype) for cell in self._cells)
 
-    def call(self, inputs: Any, state: Any) -> Any:  # type: ignore[override]
+    def call(self, inputs: Any, state: Any) -> Any:
         if not self._state_is_tuple:
             state = split(state, [cell.state_size for cell in self._cells], 1)
         elif not nest.is_nested(state) or len(state) < len(self._cells):
@@ -134,7 +134,7 @@ class OutputProjectionWrapper(_Projecting):
     def output_size(self) -> Any:
         return self._width
 
-    def call(self, inputs: Any, state: Any) -> Any:  # type: ignore[override]
+    def call(self, inputs: Any, state: Any) -> Any:
         output, state = self._cell(inputs, state)
         return self._projected(output), state
 
@@ -150,7 +150,7 @@ class InputProjectionWrapper(_Projecting):
     ) -> None:
         super().__init__(cell, num_proj, activation, reuse)
 
-    def call(self, inputs: Any, state: Any) -> Any:  # type: ignore[override]
+    def call(self, inputs: Any, state: Any) -> Any:
         return self._cell(self._projected(inputs), state)
 
 
@@ -170,7 +170,7 @@ class EmbeddingWrapper(Wrapper):
         if min(self._dims) < 1:
             raise ValueError(f"An embedding needs sizes of 1 or more, found {self._dims}.")
 
-    def call(self, inputs: Any, state: Any) -> Any:  # type: ignore[override]
+    def call(self, inputs: Any, state: Any) -> Any:
         start = self._initializer or get_variable_scope().initializer
         start = start or initializers.RandomUniform(-math.sqrt(3), math.sqrt(3))  # of variance 1
         table = get_variable("embedding", self._dims, nest.flatten(state)[0].dtype, start)
