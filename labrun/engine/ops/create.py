@@ -122,7 +122,9 @@ class ZerosLike(OpDef):
 
     def simplify(self) -> Sequence[Tensor] | None:
         dims = self.output.dims
-        return [zeros(dims, self.dtype)] if shapes.is_known(dims) else None
+        if self.dtype is dtypes.variant or not shapes.is_known(dims):  # no constant is a variant
+            return None
+        return [zeros(dims, self.dtype)]
 
 
 def zeros_like(
@@ -131,7 +133,7 @@ def zeros_like(
     with name_scope(name, "zeros_like", [tensor]) as scope:
         tensor = convert_to_tensor(tensor, name="tensor")
         dtype = tensor.dtype if dtype is None else dtypes.as_dtype(dtype)
-        if optimize and shapes.is_known(tensor.dims):
+        if optimize and shapes.is_known(tensor.dims) and dtype is not dtypes.variant:
             return zeros(tensor.dims, dtype, scope)
         if dtype.base_dtype is not tensor.dtype.base_dtype:
             return zeros(shape_ops.shape(tensor), dtype, scope)

@@ -29,6 +29,16 @@ def written_in_a_branch(flag, x):
     return tf.cond(flag, lambda: rows.write(2, rows.read(1) * x[0]), lambda: rows).stack()
 
 
+def only_counted(x):
+    """The loop's array has no gradient afterwards, so the backward loop starts from a zero."""
+
+    def body(i, total, rows):
+        return i + 1, total + rows.read(i), rows.write(i + 1, rows.read(i) * x)
+
+    start = [0, x, tf.TensorArray(x.dtype, 3).write(0, x)]
+    return tf.while_loop(lambda i, *_: i < 2, body, start)[1]
+
+
 def case(name, build, expect, inputs=((4, 2),)):
     return Case(name, build, expect, list(inputs), static=False)
 
@@ -47,6 +57,7 @@ test_ops = table(
     case("concat", lambda x: ragged(x).concat(), lambda x: x),
     case("in a loop", running_products, lambda x: np.cumprod(x * x[0], 0) / x[0]),
     case("in a loop of no steps", running_products, lambda x: x, [(1, 2)]),
+    case("unused after its loop", only_counted, lambda x: 2 * x + x * x),
     case("then", written_in_a_branch, lambda _, x: np.array([*x, x[0] * x[1]]), [True, (2, 2)]),
     case("else", written_in_a_branch, lambda _, x: x, [False, (2, 2)]),
 )
