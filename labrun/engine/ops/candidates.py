@@ -110,7 +110,8 @@ class LogUniformCandidateSampler(CandidateSampler):
         return (powers.astype(np.int64) - 1) % limit
 
     def probability(self, classes: Array, limit: int) -> Array:
-        return np.log1p(1 / (classes + 1)) / math.log1p(limit)
+        shares: Array = np.log1p(1 / (classes + 1))
+        return shares / math.log1p(limit)
 
 
 uniform_candidate_sampler = UniformCandidateSampler.public()

@@ -28,12 +28,12 @@ def _snake_case(name: str) -> str:
 
 
 def _numbered(name: str) -> str:
-    """dense, dense_1, ... in each graph."""
+    """dense_1, dense_2, ... in each graph. A layer's scope is numbered separately."""
     kept = get_default_graph().get_collection_ref(Layer)
     if not kept:
         kept.append(Counter())
     kept[0][name] += 1
-    return name if kept[0][name] == 1 else f"{name}_{kept[0][name] - 1}"
+    return f"{name}_{kept[0][name]}"
 
 
 class Layer:

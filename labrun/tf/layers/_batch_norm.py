@@ -104,14 +104,12 @@ class BatchNormalization(Layer):
         return _NODES[self.fused, training] - (not self.fused and not self.scale)
 
     def _fused(self, x: Tensor, mode: bool | Tensor) -> Sequence[Tensor]:
-        learned = [self._stand_ins.get(name, getattr(self, name)) for name in ("gamma", "beta")]
-        data_format = "NHWC" if self.axis == self._rank - 1 else "NCHW"
+        gamma, beta = (self._stand_ins.get(name, getattr(self, name)) for name in ("gamma", "beta"))
+        layout = "NHWC" if self.axis == self._rank - 1 else "NCHW"
 
-        def normalised(*moving: Any) -> Sequence[Tensor]:
-            mean, variance = moving or (None, None)
-            return fused_batch_norm(
-                x, *learned, mean, variance, self.epsilon, data_format, not moving
-            )  # type: ignore[call-arg]
+        def normalised(mean: Any = None, variance: Any = None) -> Sequence[Tensor]:
+            training = mean is None
+            return fused_batch_norm(x, gamma, beta, mean, variance, self.epsilon, layout, training)
 
         return by_mode(mode, normalised, lambda: normalised(self.moving_mean, self.moving_variance))
 

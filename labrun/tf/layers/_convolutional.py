@@ -79,7 +79,9 @@ class Conv2D(Affine):
     def _convolve(self, x: Tensor) -> Tensor:
         convolve = _convolution.conv2d if self.rank == 2 else _convolution.conv1d
         padding = self.padding.upper()
-        return convolve(x, self.kernel, self.strides, padding, dilations=self.dilation_rate)
+        nodes = _convolution.dilation_nodes(self.dilation_rate, padding)
+        with counted_as(nodes and nodes + 5 * (self.rank == 1)):
+            return convolve(x, self.kernel, self.strides, padding, dilations=self.dilation_rate)
 
 
 class Conv1D(Conv2D):
@@ -142,7 +144,7 @@ class SeparableConv2D(Conv2D):
         }
         window = kernel_size, strides, padding, data_format, dilation_rate
         super().__init__(filters or 0, *window, activation, use_bias, **options)
-        self._roles |= roles  # type: ignore[arg-type]
+        self._roles |= roles
         self.depth_multiplier = int(depth_multiplier)
 
     def _make_variables(self, channels: int) -> None:

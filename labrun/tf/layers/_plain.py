@@ -34,9 +34,10 @@ class Dropout(Layer):
             return self._dropped(x) if mode else identity(x)
         # TensorFlow's cond starts with four nodes, and has a Switch where a branch first uses a
         # tensor from outside. The input's comes before the random op if its shape is measured.
-        fed_rate = isinstance(self.rate, Operand)
-        with counted_as(9 if not fed_rate and self.rate == 0 else 24):
-            skip_nodes(4 + (self.noise_shape is None and not shapes.is_known(x.dims)))
+        idle = not isinstance(self.rate, Operand) and self.rate == 0
+        shaped = self.noise_shape is not None
+        with counted_as(8 if idle else 24 + shaped):
+            skip_nodes(4 + shaped + (not shapes.is_known(x.dims)))
             return by_mode(mode, lambda: [self._dropped(x)], lambda: [x])[0]
 
     def _dropped(self, x: Tensor) -> Tensor:

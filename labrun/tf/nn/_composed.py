@@ -41,7 +41,8 @@ def crelu(features: Any, name: str | None = None, axis: int = -1) -> Tensor:
 def swish(features: Any, name: str | None = None) -> Tensor:
     with name_scope(name, "swish", [features]):
         x = convert_to_tensor(features, name="features")
-        return x * sigmoid(x)
+        with counted_as(4):
+            return x * sigmoid(x)
 
 
 def zero_fraction(value: Any, name: str | None = None) -> Tensor:

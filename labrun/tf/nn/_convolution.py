@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops import conv as ops
@@ -27,6 +29,11 @@ def _attrs(
     order = (0, 2, 3, 1) if channels_first(data_format) else range(4)
     margins = tuple(int(n) for axis in order for n in padding[axis])
     return attrs | {"padding": "EXPLICIT", "explicit_paddings": margins}
+
+
+def dilation_nodes(rate: Any, padding: Any) -> int:
+    """How many nodes TensorFlow has for a dilated convolution, which it does by reshuffling."""
+    return 0 if rate is None or np.max(rate) == 1 else 11 + (padding == "SAME")
 
 
 def conv2d(
@@ -83,9 +90,10 @@ def convolution(
         kernel = convert_to_tensor(either(filters, filter, "filters or filter"), name="filter")
         convolve = conv1d if spatial_rank(kernel, "a filter") == 1 else conv2d
         padding = padding.upper() if isinstance(padding, str) else padding
-        return convolve(
-            input, kernel, strides, padding, None, data_format, name=scope, dilations=rate
-        )
+        with counted_as(1 + dilation_nodes(rate, padding)):
+            return convolve(
+                input, kernel, strides, padding, None, data_format, name=scope, dilations=rate
+            )
 
 
 def atrous_conv2d(

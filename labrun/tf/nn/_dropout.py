@@ -43,7 +43,7 @@ def dropout(
         shapes.with_rank(rate.dims, 0, "a dropout rate")
         noise = random_uniform(_noise_shape(values, noise_shape), seed=seed, dtype=values.dtype)
         scale, kept = 1 / (1 - rate), noise >= rate
-        result = values * scale * cast(kept, values.dtype)
+        result: Tensor = values * scale * cast(kept, values.dtype)
         result.set_shape(values.dims)
         return result
 

@@ -9,6 +9,7 @@ from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import OpDef, convert_to_tensor
 from labrun.engine.ops.pool import AvgPool, MaxPool
 from labrun.engine.ops.shape import either, expand_dims, squeeze
+from labrun.tf.nn._numbering import skip_nodes
 from labrun.tf.nn._windows import in_format, padding_name, per_axis, spatial_rank
 
 
@@ -63,4 +64,5 @@ def pool(
     with name_scope(name, f"{pooling_type.lower()}_pool", [input]) as scope:
         x = convert_to_tensor(input, name="input")
         function = by_type[pooling_type][spatial_rank(x, "an input") - 1]
+        skip_nodes(1)
         return function(x, window_shape, strides, padding, data_format, scope)

@@ -56,7 +56,7 @@ def _require_keywords(function: str, positional: Any, labels: Any, logits: Any) 
 
 def _row_losses(kind: type[OpDef], logits: Tensor, labels: Tensor, dense: bool) -> Tensor:
     """Apply a loss on matrices to logits of any rank."""
-    if logits.dims is not None and len(logits.dims) == 2 and labels.dims is not None:
+    if len(logits.dims or ()) == 2 and len(labels.dims or ()) == 1 + dense:
         return kind.apply(logits, labels)
     sizes = shape(logits)
     rows = reshape(logits, [-1, sizes[-1]])
@@ -75,10 +75,7 @@ def softmax_cross_entropy_with_logits_v2(
         order = _last_axis_order(logits, either(axis, dim, "axis or dim"))
         if order is not None:
             logits, labels = transpose(logits, order), transpose(labels, order)
-        kind = ops.SoftmaxCrossEntropyWithLogits
-        if labels.dims is None or logits.dims is None or len(labels.dims) == len(logits.dims):
-            return _row_losses(kind, logits, labels, dense=True)
-        return _row_losses(kind, logits, reshape(labels, [-1, shape(labels)[-1]]), dense=True)
+        return _row_losses(ops.SoftmaxCrossEntropyWithLogits, logits, labels, dense=True)
 
 
 def softmax_cross_entropy_with_logits(
@@ -147,4 +144,5 @@ def weighted_cross_entropy_with_logits(
     labels = either(labels, targets, "labels or targets")
     with name_scope(name, "logistic_loss", [logits, labels]) as scope:
         z, x = _same_shape(labels, logits)
-        return add((1 - z) * x, (1 + (pos_weight - 1) * z) * softplus(-x), scope)
+        with counted_as(16):
+            return add((1 - z) * x, (1 + (pos_weight - 1) * z) * softplus(-x), scope)

@@ -34,8 +34,9 @@ def model_collections(collections: Iterable[str] | None) -> list[str]:
 
 
 @add_arg_scope
-def model_variable(name: str, *args: Any, collections: Any = None, **options: Any) -> Variable:
-    return variable(name, *args, collections=model_collections(collections), **options)
+def model_variable(name: str, *args: Any, **options: Any) -> Variable:
+    options["collections"] = model_collections(options.get("collections"))
+    return variable(name, *args, **options)
 
 
 def collect_once(collection: str, item: Any) -> None:

@@ -27,10 +27,12 @@ class _OlderBatchNorm(BatchNormalization):
     updates_collections: Any = None
 
     def _node_count(self, training: bool | None) -> int:
+        """TensorFlow's nodes for one call, which a graph seed counts."""
         at_once = self.updates_collections is None
         if not self.fused:
-            return {False: 8, True: 24 + 2 * at_once, None: 0}[training] - (not self.scale)
-        nodes = {False: 1, True: 11 + at_once, None: 0}[training]
+            nodes = {False: 8, True: 24 + 2 * at_once, None: 40 if at_once else 48}[training]
+            return nodes - (not self.scale)
+        nodes = {False: 1, True: 11 + at_once, None: 41}[training]
         return nodes + 4 * (self._rank == 2)
 
     def _tracking(self, y: Tensor, batch: Sequence[Tensor], mode: bool | Tensor) -> Tensor:
@@ -62,15 +64,19 @@ def batch_norm(
     *,
     fused: bool | None = None,
     data_format: str = "NHWC",
+    zero_debias_moving_mean: bool = False,
     scope: Any = None,
+    renorm: bool = False,
 ) -> Tensor:
+    if zero_debias_moving_mean:
+        raise ValueError("labrun's batch_norm has no zero_debias_moving_mean: lower decay instead.")
     x = convert_to_tensor(inputs)
     options = {f"{key}_initializer": value for key, value in (param_initializers or {}).items()}
     options |= {f"{key}_regularizer": value for key, value in (param_regularizers or {}).items()}
     fused_matrix = fused is not False and len(x.dims or ()) == 2
     usual = updates_collections == GraphKeys.UPDATE_OPS and not fused_matrix
     with layer_scope(scope, "BatchNorm", x, reuse, variables_collections) as entered:
-        options |= {"name": entered.name, "_scope": entered, "_reuse": reuse}
+        options |= {"name": entered.name, "_scope": entered, "_reuse": reuse, "renorm": renorm}
         axis = 1 if channels_first(data_format) else -1
         layer = (BatchNormalization if usual else _OlderBatchNorm)(
             axis, decay, epsilon, center, scale, fused=fused, trainable=trainable, **options

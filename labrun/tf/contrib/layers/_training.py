@@ -70,7 +70,7 @@ def optimize_loss(
     colocate_gradients_with_ops: bool = False,  # concerns several devices only
     increment_global_step: bool = True,
 ) -> Tensor:
-    from labrun.tf import summary  # it loads protobuf, which the layers can do without
+    from labrun.tf.summary import _ops as summary  # the layers can do without protobuf
 
     wanted = _USUAL_SUMMARIES if summaries is None else summaries
     if not set(wanted) <= set(_SUMMARIES):

@@ -80,7 +80,7 @@ def _convolution(kind: type[Conv2D] | None, function_name: str) -> Callable[...,
     ) -> Tensor:
         x = convert_to_tensor(inputs)
         layer = kind or (Conv1D, Conv2D)[spatial_rank(x, "an input") - 1]
-        window = kernel_size, stride, padding, data_format, rate
+        window: Any = kernel_size, stride, padding, data_format, rate
         return _apply(functools.partial(layer, num_outputs, *window), "Conv", x, *args, **options)
 
     convolution.__name__ = function_name  # repeat and stack name their layers after it

@@ -9,6 +9,11 @@ from labrun.tf.contrib.losses._older import (
     softmax_cross_entropy,
     sparse_softmax_cross_entropy,
 )
-from labrun.tf.losses import add_loss, get_losses, get_regularization_losses, get_total_loss
+from labrun.tf.losses._collected import (
+    add_loss,
+    get_losses,
+    get_regularization_losses,
+    get_total_loss,
+)
 
 __getattr__, __dir__ = _namespace.public(__name__)

@@ -7,7 +7,7 @@ from typing import Any
 from labrun.engine.graph import Tensor
 from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops.shape import expand_dims
-from labrun.tf import losses
+from labrun.tf.losses import _losses as losses
 
 
 def _leading(weights: Any, values: Any) -> Tensor:

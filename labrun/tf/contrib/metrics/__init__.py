@@ -12,6 +12,6 @@ from labrun.tf.contrib.metrics._older import (
     streaming_recall,
     streaming_root_mean_squared_error,
 )
-from labrun.tf.metrics import mean as streaming_mean
+from labrun.tf.metrics._means import mean as streaming_mean
 
 __getattr__, __dir__ = _namespace.public(__name__)

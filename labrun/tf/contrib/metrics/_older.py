@@ -9,7 +9,7 @@ from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.ops.cast import to_float
 from labrun.engine.ops.logic import equal
 from labrun.engine.ops.reduce import reduce_sum
-from labrun.tf import metrics
+from labrun.tf.metrics import _confusion, _means
 from labrun.tf.metrics._streaming import Metric, each_weight
 
 
@@ -17,11 +17,11 @@ def _swapped(metric: Callable[..., Metric]) -> Callable[..., Metric]:
     return lambda predictions, labels, *args, **named: metric(labels, predictions, *args, **named)
 
 
-streaming_accuracy, streaming_auc = _swapped(metrics.accuracy), _swapped(metrics.auc)
-streaming_precision, streaming_recall = _swapped(metrics.precision), _swapped(metrics.recall)
-streaming_mean_absolute_error = _swapped(metrics.mean_absolute_error)
-streaming_mean_squared_error = _swapped(metrics.mean_squared_error)
-streaming_root_mean_squared_error = _swapped(metrics.root_mean_squared_error)
+streaming_accuracy, streaming_auc = _swapped(_means.accuracy), _swapped(_confusion.auc)
+streaming_precision, streaming_recall = _swapped(_confusion.precision), _swapped(_confusion.recall)
+streaming_mean_absolute_error = _swapped(_means.mean_absolute_error)
+streaming_mean_squared_error = _swapped(_means.mean_squared_error)
+streaming_root_mean_squared_error = _swapped(_means.root_mean_squared_error)
 
 
 def accuracy(predictions: Any, labels: Any, weights: Any = None, name: str | None = None) -> Tensor:
