@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import collections.abc
+import gc
 import math
 import time
 from collections.abc import Iterator
@@ -14,7 +15,24 @@ import numpy as np
 
 from labrun.runner.patches import replaced
 
+_reshape, _fromstring = np.reshape, np.fromstring
+
+
+def _reshape_by_any_name(a: Any, *args: Any, **options: Any) -> Any:
+    if "newshape" in options:
+        options["shape"] = options.pop("newshape")
+    return _reshape(a, *args, **options)
+
+
+def _from_bytes_or_text(string: Any, dtype: Any = float, count: int = -1, sep: str = "") -> Any:
+    if sep:
+        return _fromstring(string, dtype, count, sep=sep)
+    return np.frombuffer(string, dtype, count).copy()
+
+
 _NUMPY_NAMES: dict[str, Any] = {
+    "reshape": _reshape_by_any_name,
+    "fromstring": _from_bytes_or_text,
     "int": int,
     "float": float,
     "complex": complex,
@@ -54,6 +72,8 @@ _COLLECTIONS_NAMES = {
 @contextmanager
 def old_habits() -> Iterator[None]:
     """Print `[3, 0.1]` rather than `[np.int32(3), np.float32(0.1)]`, and restore removed names."""
+    # TFRecord lessons call array.tostring(). A built-in type's own dict is the only way to add it.
+    gc.get_referents(vars(np.ndarray))[0].setdefault("tostring", np.ndarray.tobytes)
     with (
         np.printoptions(legacy="1.25"),
         replaced(np, **_NUMPY_NAMES),

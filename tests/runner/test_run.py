@@ -182,3 +182,12 @@ def test_a_notebook_shows_figures_without_being_told():
 def test_a_missing_file_is_a_failure():
     assert "Cannot read" in run_file("absent.py").failure.message
     assert run("").status == 0
+
+
+def test_numpy_calls_that_have_since_been_removed_still_work():
+    text = """
+        import numpy as np
+        pixels = np.fromstring(np.uint8([1, 2]).tostring(), np.uint8)
+        print(np.reshape(pixels, newshape=(1, 2)), np.fromstring("3 4", sep=" "))
+    """
+    assert succeed(text).stdout == "[[1 2]] [3. 4.]\n"
