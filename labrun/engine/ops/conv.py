@@ -85,10 +85,6 @@ class Conv2D(Convolution):
         images, filters = self.inputs
         return [self.of_images(images, filters, *grads), self.of_filters(images, filters, *grads)]
 
-    def simplify(self) -> Sequence[Tensor] | None:
-        spectral = self.spectral()
-        return spectral and [spectral.convolve(*self.inputs)]
-
 
 class Conv2DBackpropInput(Convolution):
     """Also known as the transposed convolution."""
@@ -113,7 +109,7 @@ class Conv2DBackpropInput(Convolution):
 
     def simplify(self) -> Sequence[Tensor] | None:
         spectral = self.spectral()
-        return spectral and [spectral.input_gradient(*self.inputs[1:])]
+        return [spectral.input_gradient(*self.inputs[1:])] if spectral else None
 
 
 class Conv2DBackpropFilter(Convolution):
@@ -135,7 +131,7 @@ class Conv2DBackpropFilter(Convolution):
 
     def simplify(self) -> Sequence[Tensor] | None:
         spectral = self.spectral()
-        return spectral and [spectral.filter_gradient(self.inputs[0], self.inputs[2])]
+        return [spectral.filter_gradient(self.inputs[0], self.inputs[2])] if spectral else None
 
 
 # Depthwise: each channel has filters of its own, so there is no product of matrices to make.

@@ -1,10 +1,13 @@
-"""Convolution through the Fourier transform, where that takes far fewer multiplications.
+"""A convolution's gradients through the Fourier transform, where that takes far less arithmetic.
 
     result = C' [(A images) (G filters)]
 
 A, C and G are transforms of the pixels, done as products with constant matrices, and the middle
 is one real product over the channels for each of three parts of each frequency (Gauss's trick
-for complex numbers). The gradients use the same three maps, so a plan computes each only once.
+for complex numbers). Both gradients follow from that formula, and a plan computes C grad once.
+
+The result itself is never found this way. Its rounding would differ from pixel to pixel, and
+change which of them a ReLU or a pooling picks where an image is blank.
 """
 
 from __future__ import annotations
@@ -99,26 +102,22 @@ class Spectral:
         spectrum = matmul(along, reshape(rows, [self.half, 2 * width, -1]))
         return reshape(spectrum, [self.products, batch, channels])
 
-    def _back(self, spectrum: Tensor, of_result: bool) -> Tensor:
-        """The transpose of `_forward`, with the pixels outermost."""
+    def _to_images(self, spectrum: Tensor) -> Tensor:
+        """The transpose of `_forward` for images."""
         _, batch, channels = _sizes(spectrum)
-        down, along = self._matrices(of_result)
+        down, along = self._matrices(of_result=False)
         rows = matmul(along, reshape(spectrum, [self.half, -1, batch * channels]), True)
         pixels = matmul(down, reshape(rows, [2 * self.half, -1]), True)
-        return reshape(pixels, [_sizes(down)[1], -1, batch, channels])
+        return transpose(reshape(pixels, [_sizes(down)[1], -1, batch, channels]), [2, 0, 1, 3])
 
     def _of_filters(self, filters: Tensor) -> Tensor:
         height, width, inputs, outputs = _sizes(filters)
         spectrum = matmul(self._filter_matrix(), reshape(filters, [height * width, -1]))
         return reshape(spectrum, [self.products, inputs, outputs])
 
-    def convolve(self, images: Tensor, filters: Tensor) -> Tensor:
-        spectrum = matmul(self._forward(images, False), self._of_filters(filters))
-        return transpose(Denoise.apply(self._back(spectrum, True)), [2, 0, 1, 3])
-
     def input_gradient(self, filters: Tensor, grad: Tensor) -> Tensor:
         spectrum = matmul(self._forward(grad, True), self._of_filters(filters), transpose_b=True)
-        return transpose(self._back(spectrum, False), [2, 0, 1, 3])
+        return self._to_images(spectrum)
 
     def filter_gradient(self, images: Tensor, grad: Tensor) -> Tensor:
         spectrum = matmul(self._forward(images, False), self._forward(grad, True), True)
@@ -128,7 +127,7 @@ class Spectral:
 
 
 class Denoise(OpDef, family=True):
-    """Restores the exact zeros of blank regions, on which a ReLU's gradient depends."""
+    """Restores exact zeros, as Adam would magnify the rounding errors in their place."""
 
     signature = "planes"
     fresh = accepts_out = True

@@ -141,13 +141,15 @@ def test_the_fourier_way_agrees_with_the_direct_way_and_keeps_zeros(size, paddin
     monkeypatch.setattr(spectral, "_SMALLEST", 0)
     rng = np.random.default_rng(0)
     x, w = rng.normal(size=(3, *size[:2], 4)), rng.normal(0, 0.1, (*size[2:], 4, 6))
-    x[:, :5] = 0
+    x[:, :-1] = 0
     direct = convolved(x, w, padding, rewrite=False)
-    monkeypatch.delattr(unfolding.Unfolding, "_unfolded")
+    monkeypatch.delattr(unfolding.Unfolding, "input_gradient")
+    monkeypatch.delattr(unfolding.Unfolding, "filter_gradient")
     fourier = convolved(x, w, padding, rewrite=True)
     for ours, plain in zip(fourier, direct, strict=True):
         np.testing.assert_allclose(ours, plain, atol=5e-6 * abs(plain).max())
-    np.testing.assert_array_equal(fourier[0] == 0, direct[0] == 0)
+    assert (direct[2] == 0).any() or size[2] == 2
+    np.testing.assert_array_equal(fourier[2] == 0, direct[2] == 0)
 
 
 def test_a_large_batch_is_unfolded_in_pieces(monkeypatch):
