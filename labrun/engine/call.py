@@ -42,17 +42,18 @@ class Call:
         self.watcher: Watcher | None = None
         self._state, self._rewrite = state, rewrite
         tensors = [fetch for fetch in fetches if isinstance(fetch, Tensor)]
-        self._subgraph = Subgraph(feeds, tensors, [f for f in fetches if isinstance(f, Operation)])
-        self._converters = [
-            strings if x.dtype.base_dtype is dtypes.string else _converter(x.dtype.numpy)
-            for x in feeds
-        ]
+        targets = [fetch for fetch in fetches if isinstance(fetch, Operation)]
+        # Batches are drawn first and then fed, so that the plan knows their shapes.
+        drawn = Subgraph(feeds, tensors, targets).batches()
+        self._drawing = Call(state, [*drawn], feeds, rewrite) if drawn else None
+        self._subgraph = Subgraph(feeds + drawn, tensors, targets)
+        self._converters = [_converter(tensor.dtype) for tensor in feeds + drawn]
         self._plans: dict[Any, Kernel] = {}
         self._traced: dict[Any, tuple[Kernel, Tracer]] = {}
         self._sightings: Counter[Any] = Counter()
 
     def run(self, values: Iterable[Any]) -> list[Any]:
-        arrays = self._convert(values) if values else []
+        arrays = self._convert(values) if self._converters else []
         key = tuple([array.shape for array in arrays]) if arrays else ()
         plan = self._plans.get(key) or self._plan_for(key)
         results: list[Any] = _QUIET.copy().run(plan, *arrays)
@@ -76,6 +77,8 @@ class Call:
         return results
 
     def _convert(self, values: Iterable[Any]) -> list[Array]:
+        if self._drawing is not None:
+            values = [*values, *self._drawing.run(values)]
         arrays: list[Array] = []
         for convert, value in zip(self._converters, values, strict=True):
             try:
@@ -85,7 +88,7 @@ class Call:
         return arrays
 
     def _check(self, fed: Sequence[tuple[int, ...]]) -> None:
-        for tensor, shape in zip(self.feeds, fed, strict=True):
+        for tensor, shape in zip(self.feeds, fed, strict=False):
             if not shapes.compatible(tensor.dims, shape):
                 raise mistakes.wrong_feed_shape(tensor, shape)
         if not self._plans:
@@ -99,13 +102,14 @@ class Call:
         room = _PLANS_AT_MOST if self._sightings[fed] >= _COMMON_FROM else _PLANS_AT_ONCE
         key = fed if len(self._plans) < room else None
         if key not in self._plans:
-            dims = [x.dims for x in self.feeds] if key is None else fed
+            dims = [x.dims for x in self._subgraph.params] if key is None else fed
             self._plans[key] = self._compile(dims, self._rewrite)
         return self._plans[key]
 
     def _compile(self, fed: Sequence[Dims], rewrite: bool, wrap: Wrapper | None = None) -> Kernel:
         draft = Draft(self._state, rewrite)
-        params = [draft.parameter(x.dtype, dims) for x, dims in zip(self.feeds, fed, strict=True)]
+        given = zip(self._subgraph.params, fed, strict=True)
+        params = [draft.parameter(x.dtype, dims) for x, dims in given]
         results = draft.lower(self._subgraph, params)
         listing = Listing(draft, params, results, wrap)
         listing.globals["unwrap"] = _unwrap
@@ -128,8 +132,9 @@ class Call:
         return listing.function([returned(fetch) for fetch in self.fetches])
 
 
-def _converter(dtype: np.dtype[Any]) -> Callable[[Any], Array]:
-    return functools.partial(np.asarray, dtype=dtype)
+def _converter(dtype: dtypes.DType) -> Callable[[Any], Array]:
+    is_text = dtype.base_dtype is dtypes.string
+    return strings if is_text else functools.partial(np.asarray, dtype=dtype.numpy)
 
 
 def _unwrap(array: Array) -> Any:

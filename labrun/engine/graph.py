@@ -178,6 +178,10 @@ class Graph:
         finally:
             vars(self).update(before)
 
+    def apart(self) -> AbstractContextManager[None]:
+        """Nodes built inside are named and numbered afresh, and the graph does not keep them."""
+        return self.setting(_operations={}, _name_counts={}, scope="", controls=[], frame=None)
+
     def control_dependencies(
         self, control_inputs: Iterable[Any] | None
     ) -> AbstractContextManager[None]:

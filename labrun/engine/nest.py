@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, ValuesView
 from typing import Any
 
 
@@ -19,7 +19,7 @@ def _keys(mapping: Mapping[Any, Any]) -> list[Any]:
 
 
 def flatten(structure: Any) -> list[Any]:
-    if isinstance(structure, list | tuple):
+    if isinstance(structure, list | tuple | ValuesView):
         return [leaf for item in structure for leaf in flatten(item)]
     if isinstance(structure, Mapping):
         return flatten([structure[key] for key in _keys(structure)])
@@ -27,8 +27,8 @@ def flatten(structure: Any) -> list[Any]:
 
 
 def _pack(structure: Any, leaves: Iterator[Any]) -> Any:
-    kind: Any = type(structure)
-    if isinstance(structure, list | tuple):
+    kind: Any = list if isinstance(structure, ValuesView) else type(structure)
+    if isinstance(structure, list | tuple | ValuesView):
         items = [_pack(item, leaves) for item in structure]
         return kind(*items) if hasattr(structure, "_fields") else kind(items)
     if isinstance(structure, Mapping):

@@ -52,6 +52,7 @@ class OpDef:
     overwrites: ClassVar[tuple[int, ...]] = ()  # the inputs that `out` may be
     shape_blind: ClassVar[bool] = False  # its kernel needs no shapes at plan time
     returns_list: ClassVar[bool] = False  # its kernel returns a sequence, even of one result
+    draws_batches: ClassVar[bool] = False  # it hands out input data, whose shapes may vary
     checks: ClassVar[bool] = False  # it is run for its error, even if its result is not used
     differentiable: ClassVar[bool] = True
     passes_slices: ClassVar[bool] = False  # `gradient` takes IndexedSlices as they are

@@ -114,3 +114,24 @@ def test_a_long_decay_never_reaches_the_slow_subnormal_floats(session):
     for step in range(1200):
         session.run(train, {slope: step == 0})
     assert not session.run(optimizer.get_slot(w, "m")).any()
+
+
+def test_a_batch_is_drawn_once_and_planned_for_by_its_shape(session):
+    batch = tf.data.Dataset.range(5).batch(2).make_one_shot_iterator().get_next()
+    fetches = [batch, tf.size(batch), tf.reduce_sum(batch)]
+    results = [session.run(fetches) for _ in range(3)]
+    assert [(a.tolist(), n, s) for a, n, s in results] == [
+        ([0, 1], 2, 1),
+        ([2, 3], 2, 5),
+        ([4], 1, 4),
+    ]
+    (call,) = set(session._calls.values())
+    assert list(call._plans) == [((2,),), ((1,),)]
+
+
+def test_the_values_of_a_dict_serve_as_a_list_of_variables(run):
+    weights = {"w": tf.Variable(1.0)}
+    train = tf.train.GradientDescentOptimizer(0.5).minimize(
+        weights["w"] ** 2, var_list=weights.values()
+    )
+    assert run([weights.values(), train])[0] == [0]

@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from labrun.engine import shapes
 from labrun.engine.graph import Operation, Tensor
 
 
@@ -34,6 +35,18 @@ class Subgraph(NamedTuple):
                     found.add(before)
                     pending.append(before)
         return sorted(found, key=lambda op: op.index)
+
+    def batches(self) -> list[Tensor]:
+        """The outputs of iterators and queues that others use, and whose shapes are still open."""
+        ops = self.operations()
+        sources = [op for op in ops if op.definition.draws_batches and not op.control_inputs]
+        if not sources:
+            return []
+        used = {tensor.op for op in ops for tensor in op.inputs}
+        used -= {before for op in ops for before in op.control_inputs} | set(self.targets)
+        sources = [op for op in sources if op in used]
+        outputs = [x for op in sources for x in op.outputs if x not in self.params]
+        return [] if all(shapes.is_known(x.dims) for x in outputs) else outputs
 
     def schedule(self) -> Iterator[list[Operation]]:
         """The operations in batches. All of a batch read their variables before any runs.

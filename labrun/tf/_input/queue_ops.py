@@ -104,7 +104,7 @@ class QueueEnqueueManyV2(QueueEnqueueV2):
 
 
 class QueueDequeueV2(QueueUse):
-    returns_list = True
+    returns_list = draws_batches = True
 
     def infer(self) -> Sequence[Spec]:
         return list(zip(self.attrs["component_types"], self.element_dims, strict=True))
@@ -115,7 +115,7 @@ class QueueDequeueV2(QueueUse):
 
 class QueueDequeueManyV2(QueueUse):
     signature = "handle:resource, n:int32"
-    returns_list = True
+    returns_list = draws_batches = True
     or_fewer: ClassVar[bool] = False
 
     def infer(self) -> Sequence[Spec]:

@@ -28,8 +28,7 @@ def traced(
     Its nodes are kept out of the graph and numbered from zero, as TensorFlow's are: the seeds of
     random ops, here and in the rest of the program, follow from those numbers.
     """
-    apart = graph.setting(_operations={}, _name_counts={}, scope="", controls=[], frame=None)
-    with graph.as_default(), apart:
+    with graph.as_default(), graph.apart():
         params = [placeholder(dtype, dims, f"args_{i}") for i, (dtype, dims) in enumerate(specs)]
         results = body(params)
         ops = graph.get_operations()

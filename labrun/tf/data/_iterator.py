@@ -118,7 +118,7 @@ class IteratorFromStringHandleV2(Stateful):
 
 class IteratorGetNext(Stateful):
     signature = "iterator:resource"
-    returns_list = True
+    returns_list = draws_batches = True
 
     @property
     def structure(self) -> Structure:
