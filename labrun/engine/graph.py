@@ -27,6 +27,8 @@ class Graph:
     def __init__(self) -> None:
         self.seed: int | None = None
         self.finalized = False
+        self.version = 0  # the number of nodes
+        self.numbered = 0  # how many TensorFlow would have built by now: the next random op's seed
         self.revision = 0  # grows when a node changes in a way that outdates compiled plans
         self._operations: dict[str, Operation] = {}
         self._name_counts: dict[str, int] = {}
@@ -58,7 +60,9 @@ class Graph:
         except ValueError as error:
             error.args = (f"{kind.type} '{name}': {error}",)
             raise
-        op.index, op.origin = len(self._operations), find_origin()
+        op.index, op.origin = self.version, find_origin()
+        self.version += 1
+        self.numbered += 1
         if self.controls:
             op.control_inputs = list(self.controls)
         if self.default_device:
@@ -81,10 +85,6 @@ class Graph:
                 "Build all that one session runs inside one graph. A tensor made before "
                 "tf.reset_default_graph() stays in the old graph.",
             )
-
-    @property
-    def version(self) -> int:
-        return len(self._operations)
 
     def finalize(self) -> None:
         self.finalized = True
@@ -180,7 +180,8 @@ class Graph:
 
     def apart(self) -> AbstractContextManager[None]:
         """Nodes built inside are named and numbered afresh, and the graph does not keep them."""
-        return self.setting(_operations={}, _name_counts={}, scope="", controls=[], frame=None)
+        empty = {"_operations": {}, "_name_counts": {}, "version": 0, "numbered": 0}
+        return self.setting(**empty, scope="", controls=[], frame=None)
 
     def control_dependencies(
         self, control_inputs: Iterable[Any] | None

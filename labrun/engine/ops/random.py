@@ -30,7 +30,7 @@ def get_seed(op_seed: int | None) -> tuple[int | None, int | None]:
     if graph.seed is None and op_seed is None:
         return None, None
     first = _DEFAULT_GRAPH_SEED if graph.seed is None else graph.seed
-    second = graph.version if op_seed is None else op_seed
+    second = graph.numbered if op_seed is None else op_seed
     pair = int(first) % _LARGEST_SEED, int(second) % _LARGEST_SEED
     return (0, _LARGEST_SEED) if pair == (0, 0) else pair
 

@@ -16,7 +16,7 @@ from labrun.engine.ops.random import random_normal, random_uniform, truncated_no
 from labrun.engine.ops.shape import reshape
 
 # The standard deviation of a unit normal that is cut off at 2.
-_TRUNCATED_STDDEV = 0.87962566103423978
+TRUNCATED_STDDEV = 0.87962566103423978
 
 
 class Initializer:
@@ -129,7 +129,7 @@ class VarianceScaling(Initializer):
             return random_uniform(shape, -limit, limit, dtype, self.seed)
         if self.distribution == "untruncated_normal":
             return RandomNormal(0.0, stddev, self.seed).build(shape, dtype)
-        return TruncatedNormal(0.0, stddev / _TRUNCATED_STDDEV, self.seed).build(shape, dtype)
+        return TruncatedNormal(0.0, stddev / TRUNCATED_STDDEV, self.seed).build(shape, dtype)
 
 
 def _scaled(scale: float, mode: str, distribution: str) -> Callable[..., Initializer]:

@@ -24,7 +24,7 @@ def zeros_count(batch_size: Any) -> int:
 def count_captures(*values: Any) -> None:
     """A loop has one more node for each tensor that it takes from outside."""
     graph = get_default_graph()
-    if graph.frame is None or graph.seed is None:
+    if graph.frame is None:
         return
     seen = graph.get_collection_ref((count_captures, graph.frame))
     for value in values:
@@ -40,7 +40,7 @@ class LoopCount:
         self._graph, self._masked = x.graph, lengths is not None
         transposing = 0 if time_major else 8
         batch_known = x.dims is not None and x.dims[time_major] is not None
-        self._due = self._graph.version + 50 + transposing + (0 if batch_known else 11)
+        self._due = self._graph.numbered + 50 + transposing + (0 if batch_known else 11)
         if self._masked:
             self._due += 18 if getattr(lengths, "dtype", None) is dtypes.int32 else 19
         self._after = 16 + transposing + shapes.is_known(x.dims) + 2 * self._masked
@@ -48,9 +48,9 @@ class LoopCount:
     @contextmanager
     def as_built(self) -> Iterator[None]:
         """What is built inside has as many nodes as in TensorFlow already."""
-        start = self._graph.version
+        start = self._graph.numbered
         yield
-        self._due += self._graph.version - start
+        self._due += self._graph.numbered - start
 
     @contextmanager
     def step(self, states: int) -> Iterator[None]:
@@ -61,4 +61,4 @@ class LoopCount:
         self._due += self._after + (2 + self._masked) * states
 
     def catch_up(self) -> None:
-        skip_nodes(self._due - self._graph.version)
+        skip_nodes(self._due - self._graph.numbered)

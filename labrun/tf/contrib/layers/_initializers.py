@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from labrun.engine import dtypes
-from labrun.tf._core.initializers import _TRUNCATED_STDDEV, Initializer, VarianceScaling
+from labrun.tf._core.initializers import TRUNCATED_STDDEV, Initializer, VarianceScaling
 
 
 def variance_scaling_initializer(
@@ -20,7 +20,7 @@ def variance_scaling_initializer(
     if uniform:
         return VarianceScaling(factor, mode.lower(), "uniform", seed, dtype)
     # This one makes up for the truncation with a rounded 1.3, where tf.initializers is exact.
-    return VarianceScaling(factor * 1.3 * _TRUNCATED_STDDEV**2, mode.lower(), "normal", seed, dtype)
+    return VarianceScaling(factor * 1.3 * TRUNCATED_STDDEV**2, mode.lower(), "normal", seed, dtype)
 
 
 def xavier_initializer(
