@@ -24,7 +24,7 @@ from labrun.engine.opdef import (
     convert_to_tensor,
 )
 from labrun.engine.ops.cast import cast
-from labrun.engine.ops.elementwise import Binary, Unary
+from labrun.engine.ops.elementwise import Binary, Unary, has_nan
 from labrun.engine.ops.functions import floor, log, sign
 from labrun.engine.ops.logic import only_where, where_v2
 from labrun.engine.ops.shape import identity
@@ -247,16 +247,33 @@ def pow(x: Any, y: Any, name: str | None = None) -> Tensor:
     return Pow.apply(x, y, name=name)
 
 
-class Maximum(Binary):
-    function, kinds = np.maximum, REAL
+class Choosing(Binary, family=True):
+    """As in TensorFlow, a NaN wins as the first operand and loses as the second."""
+
+    kinds = REAL
+    without_nan: np.ufunc
+
+    def kernel(self) -> Kernel:
+        keeping, dropping = self.function, self.without_nan
+        first_is_clean, second_is_clean = (
+            not self.dtype.is_floating or (x.constant is not None and not has_nan(x.constant))
+            for x in self.inputs
+        )
+        if first_is_clean or second_is_clean:
+            return keeping if second_is_clean else dropping  # type: ignore[no-any-return]
+        return lambda x, y, out=None: keeping(x, dropping(x, y), out=out)
+
+
+class Maximum(Choosing):
+    function, without_nan = np.maximum, np.fmax
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
         first = x >= y
         return only_where(first, grad), only_where(~first, grad)
 
 
-class Minimum(Binary):
-    function, kinds = np.minimum, REAL
+class Minimum(Choosing):
+    function, without_nan = np.minimum, np.fmin
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
         first = x <= y

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
+import numpy as np
+
 from labrun.engine import dtypes, shapes
 from labrun.engine.graph import Tensor
 from labrun.engine.opdef import INEXACT, NUMBER, Gradients, Kernel, OpDef, Spec
@@ -86,6 +88,12 @@ class Binary(Elementwise, family=True):
             return cls.apply(x, y, name=name)
 
         return function
+
+
+def has_nan(x: Any) -> bool:
+    """In one quick pass: squares never cancel, so only a NaN makes their sum NaN."""
+    total = np.vdot(x, x)
+    return bool(total != total)
 
 
 def is_scalar(tensor: Tensor, number: float | None) -> bool:

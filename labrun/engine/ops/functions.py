@@ -2,14 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from labrun.engine.graph import Tensor
-from labrun.engine.opdef import FLOAT, NUMBER, REAL, Kernel
+from labrun.engine.opdef import FLOAT, INEXACT, NUMBER, REAL, Kernel
 from labrun.engine.ops.create import zeros_like
-from labrun.engine.ops.elementwise import Unary
+from labrun.engine.ops.elementwise import Binary, Unary, has_nan
+
+
+class MulNoNan(Binary):
+    """x * y, but 0 where y is 0, even if x is infinite or NaN."""
+
+    kinds, overwrites = INEXACT, (0,)
+
+    @staticmethod
+    def function(x: Any, y: Any, out: Any = None) -> Any:
+        product = np.multiply(x, y, out=out)
+        return np.positive(np.where(y == 0, 0, product), out=out) if has_nan(product) else product
+
+    def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
+        return MulNoNan.apply(grad, y), MulNoNan.apply(x, grad)
+
+
+def multiply_no_nan(x: Any, y: Any, name: str | None = None) -> Tensor:
+    return MulNoNan.apply(x, y, name=name or "multiply_no_nan")
 
 
 class Exp(Unary):
@@ -37,7 +56,7 @@ class Sqrt(Unary):
     function = np.sqrt
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
-        return grad * 0.5 / y
+        return MulNoNan.apply(0.5 / y, grad)
 
 
 class Rsqrt(Unary):
@@ -46,14 +65,14 @@ class Rsqrt(Unary):
         return np.divide(1, np.sqrt(x, out=out), out=out)
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
-        return grad * -0.5 * (y * y * y)
+        return MulNoNan.apply(-0.5 * (y * y * y), grad)
 
 
 class Reciprocal(Unary):
     function = np.reciprocal
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
-        return -grad * (y * y)
+        return MulNoNan.apply(-y * y, grad)
 
 
 class Sin(Unary):
@@ -72,6 +91,12 @@ class Cos(Unary):
 
 class Sign(Unary):
     function, kinds = np.sign, NUMBER
+
+    def kernel(self) -> Kernel:
+        if not self.dtype.is_floating:
+            return np.sign
+        dtype = self.dtype.numpy
+        return lambda x, out=None: np.subtract(x > 0, x < 0, out=out, dtype=dtype)  # NaN gives 0
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
         return zeros_like(x)

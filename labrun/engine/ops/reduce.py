@@ -22,9 +22,10 @@ from labrun.engine.opdef import (
     convert_to_tensor,
 )
 from labrun.engine.ops import create
-from labrun.engine.ops.arithmetic import div_no_nan, maximum
+from labrun.engine.ops.arithmetic import maximum
 from labrun.engine.ops.broadcast import broadcast_to
 from labrun.engine.ops.cast import cast
+from labrun.engine.ops.elementwise import has_nan
 from labrun.engine.ops.logic import equal, where_v2
 from labrun.engine.ops.shape import either, rank, reshape, shape, size
 from labrun.engine.ops.summing import summer
@@ -158,27 +159,30 @@ class Prod(Reduction):
 
 
 class Extreme(Reduction, family=True):
+    """NaN is passed over, as in TensorFlow."""
+
     kinds = REAL
+    side: ClassVar[int]  # 1 for the largest, -1 for the smallest
+
+    def start(self) -> Any:
+        if not self.dtype.is_floating:
+            return self.dtype.min if self.side > 0 else self.dtype.max
+        alone = all(self.shape()[axis] == 1 for axis in self.axes)  # then even a NaN is kept
+        return np.nan if alone else -self.side * np.inf
 
     def gradient(self, *grads: Any) -> Gradients:
         """Tied extremes share the gradient."""
         chosen = cast(equal(self.inputs[0], self.spread(self.output)), self.dtype)
         ties = reduce_sum(chosen, self.inputs[1], self.attrs.get("keep_dims"))
-        return [chosen * self.spread(div_no_nan(grads[0], ties))]
+        return [chosen * self.spread(grads[0] / ties)]
 
 
 class Max(Extreme):
-    ufunc = np.maximum
-
-    def start(self) -> Any:
-        return -np.inf if self.dtype.is_floating else self.dtype.min
+    ufunc, side = np.fmax, 1
 
 
 class Min(Extreme):
-    ufunc = np.minimum
-
-    def start(self) -> Any:
-        return np.inf if self.dtype.is_floating else self.dtype.max
+    ufunc, side = np.fmin, -1
 
 
 class All(Reduction):
@@ -212,7 +216,15 @@ class ArgMax(OpDef):
 
     def kernel(self) -> Kernel:
         find, axis, dtype = getattr(np.ndarray, self.method), self.ints(1), self.output.dtype.numpy
-        return lambda x: find(x, axis).astype(dtype, copy=False)
+        if not self.dtype.is_floating:
+            return lambda x: find(x, axis).astype(dtype, copy=False)
+        worst = -np.inf if self.method == "argmax" else np.inf
+
+        def position(x: Any) -> Any:
+            numbers = np.where(x == x, x, worst) if has_nan(x) else x  # numpy would choose a NaN
+            return find(numbers, axis).astype(dtype, copy=False)
+
+        return position
 
     @classmethod
     def public(cls) -> Callable[..., Tensor]:
@@ -243,13 +255,11 @@ class Cumsum(OpDef):
     ufunc: ClassVar[np.ufunc] = np.add
 
     def infer(self) -> Sequence[Spec]:
-        dims, axis = self.inputs[0].dims, self.ints(1)
-        if dims is not None and axis is not None:
-            shapes.axis_index(axis, len(dims))
-        return [(self.dtype, dims)]
+        return [(self.dtype, self.inputs[0].dims)]
 
     def kernel(self) -> Kernel:
-        ufunc, axis, exclusive = self.ufunc, self.ints(1), self.attrs.get("exclusive")
+        ufunc, exclusive = self.ufunc, self.attrs.get("exclusive")
+        axis = shapes.axis_index(self.ints(1), len(self.shape()))
         step = -1 if self.attrs.get("reverse") else 1
 
         def running(x: Any) -> Any:

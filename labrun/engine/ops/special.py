@@ -83,7 +83,7 @@ def _lgamma(x: Array) -> Array:
     result = (z - 0.5) * (np.log(z) - 1) + _horner(terms, 1 / (z * z)) / z - np.log(rising)
     result += (math.log(2 * math.pi) - 1) / 2
     result[below] = np.log(math.pi / np.abs(np.sin(angle))) - result[below]
-    return np.where((x == 1) | (x == 2), 0, result)
+    return np.select([(x == 1) | (x == 2), np.isinf(x)], [0, np.inf], result)
 
 
 def _digamma(x: Array) -> Array:

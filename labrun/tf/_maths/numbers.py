@@ -17,7 +17,7 @@ from labrun.engine.ops.create import zeros_like
 from labrun.engine.ops.diagonal import matrix_transpose
 from labrun.engine.ops.functions import log
 from labrun.engine.ops.gather import IndexedSlices
-from labrun.engine.ops.logic import equal, is_finite, where_v2
+from labrun.engine.ops.logic import equal, where_v2
 from labrun.engine.ops.reduce import reduce_all, reduce_sum
 from labrun.engine.ops.shape import reshape
 from labrun.engine.ops.special import lgamma
@@ -66,13 +66,6 @@ def _where_nonzero(default_name: str, formula: Callable[[Tensor, Tensor], Tensor
 
 xlogy = _where_nonzero("Xlogy", lambda x, y: x * log(y))
 xdivy = _where_nonzero("Xdivy", lambda x, y: x / y)
-
-
-def multiply_no_nan(x: Any, y: Any, name: str | None = None) -> Tensor:
-    with name_scope(name, "multiply_no_nan", [x, y]) as scope:
-        x = convert_to_tensor(x, name="x")
-        y = convert_to_tensor(y, x.dtype, "y")
-        return multiply(where_v2(equal(y, 0) & ~is_finite(x), zeros_like(x), x), y, scope)
 
 
 def reciprocal_no_nan(x: Any, name: str | None = None) -> Tensor:
