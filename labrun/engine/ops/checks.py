@@ -10,7 +10,7 @@ import numpy as np
 from labrun.engine import shapes
 from labrun.engine.errors import advised
 from labrun.engine.graph import Operation, Tensor, name_scope
-from labrun.engine.opdef import FLOAT, Gradients, Kernel, OpDef, Spec
+from labrun.engine.opdef import FLOAT, Gradients, Kernel, OpDef, Spec, convert_to_tensor
 from labrun.engine.ops.printing import bracketed
 from labrun.engine.tensor_shape import TensorShape, as_dims
 
@@ -39,6 +39,8 @@ def assert_that(
     condition: Any, data: Sequence[Any], summarize: int | None = None, name: str | None = None
 ) -> Operation:
     with name_scope(name, "Assert", [condition, *data]):
+        for item in data:  # TensorFlow converts them twice, and node counts decide later seeds
+            convert_to_tensor(item)
         return Assert.node(condition, data, summarize=3 if summarize is None else summarize)
 
 

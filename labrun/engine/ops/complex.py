@@ -35,7 +35,8 @@ class Complex(Elementwise):
 
 
 def complex(real: Any, imag: Any, name: str | None = None) -> Tensor:
-    return Complex.apply(real, imag, name=name)
+    parts = convert_to_tensor(real, name="real"), convert_to_tensor(imag, name="imag")
+    return Complex.apply(*parts, name=name)
 
 
 class OfComplex(Elementwise, family=True):

@@ -209,7 +209,8 @@ class Transpose(OpDef):
     def infer(self) -> Sequence[Spec]:
         dims, order = self.inputs[0].dims, self.ints(1)
         if order is None:
-            return [(self.dtype, dims and (None,) * len(dims))]
+            count = shapes.size(self.inputs[1].dims) if dims is None else len(dims)
+            return [(self.dtype, None if count is None else (None,) * count)]
         dims = shapes.with_rank(dims, len(order), f"for the order {order} a tensor")
         if sorted(order) != list(range(len(dims))):
             raise ValueError(f"Expected each axis once, found {order}.")
@@ -265,7 +266,7 @@ class Tile(OpDef):
         if any(n is not None and n < 0 for n in times):
             raise ValueError(f"Multiples must be 0 or more, found {times}.")
         pairs = zip(shapes.with_rank(dims, len(times), "a tensor"), times, strict=True)
-        return [(self.dtype, tuple(None if None in pair else shapes.size(pair) for pair in pairs))]
+        return [(self.dtype, tuple(0 if 0 in pair else shapes.size(pair) for pair in pairs))]
 
     def kernel(self) -> Kernel:
         times = self.ints(1)

@@ -21,9 +21,9 @@ class Pad(OpDef):
 
     def infer(self) -> Sequence[Spec]:
         dims, margins = self.inputs[0].dims, self.ints(1)
-        shapes.merge(self.inputs[1].dims, (None if dims is None else len(dims), 2))
+        rows = shapes.merge(self.inputs[1].dims, (None if dims is None else len(dims), 2))
         if margins is None:
-            return [(self.dtype, dims and (None,) * len(dims))]
+            return [(self.dtype, None if not rows or rows[0] is None else (None,) * rows[0])]
         if any(min(pair) < 0 for pair in margins):
             raise ValueError(f"Paddings must be 0 or more, found {margins}.")
         pairs = zip(shapes.with_rank(dims, len(margins), "a tensor"), margins, strict=True)

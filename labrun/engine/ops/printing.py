@@ -44,8 +44,8 @@ def bracketed(value: Any, limit: int) -> str:
 def _laid_out(value: Any, edge: int, depth: int = 0) -> str:
     """A row to a line, with `edge` items at each end of every axis."""
     if not np.ndim(value):
-        text = _element(value[()] if isinstance(value, np.ndarray) else value)
-        return f'"{text}"' if depth and isinstance(value, bytes) else text
+        item = value[()] if isinstance(value, np.ndarray) else value
+        return f'"{_element(item)}"' if isinstance(item, bytes) else _element(item)
     cut = 0 <= 2 * edge < len(value)
     items = [*value[:edge], ..., *value[len(value) - edge :]] if cut else value
     gap = "\n" * (value.ndim - 1) + " " * (depth + 1) if value.ndim > 1 else " "
@@ -107,6 +107,8 @@ class PrintValues(OpDef):
 
         def show(*values: Any) -> None:
             texts = [*(_laid_out(value, edge) for value in values), ""]
+            if pieces[:-1] == [""] and pieces[-1].isspace() and texts[0].startswith('"'):
+                texts[0] = texts[0][1:-1]  # a string that stands alone is not quoted
             line = "".join(piece + text for piece, text in zip(pieces, texts, strict=True))
             print(line, end="", file=getattr(sys, stream), flush=True)
 

@@ -158,8 +158,10 @@ class Reshape(Reshaping):
             raise ValueError(
                 f"Sizes must be 0 or more, with one -1 at most: {shapes.show(wanted)}."
             )
-        count = shapes.size(dims)
-        if count is None or None in wanted:
+        count = 0 if 0 in (dims or ()) else shapes.size(dims)
+        if count is not None and wanted == [None]:
+            return (count,)
+        if count is None or (not shapes.is_known(dims) and 0 in wanted) or None in wanted:
             return tuple(None if n == -1 else n for n in wanted)
         needed = math.prod(n for n in wanted if n is not None and n != -1)
         if -1 in wanted and (count % needed == 0 if needed else count == 0):

@@ -179,6 +179,10 @@ def subscript(tensor: Operand, key: Any) -> Tensor:
         return StridedSlice.apply(tensor, *bounds, name=scope, **masks)
 
 
+def _outside(begins: Any, sizes: Any, dims: Dims) -> ValueError:
+    return ValueError(f"Sizes {sizes} from {begins} reach outside {shapes.show(dims)}.")
+
+
 class Slice(OpDef):
     signature = "input, begin:static, size:static"
 
@@ -194,15 +198,16 @@ class Slice(OpDef):
         for n, begin, size in zip(dims, begins, sizes, strict=True):
             if size == -1:
                 size = None if n is None or begin is None else n - begin
-            past_end = n is not None and (begin or 0) + (size or 0) > n
-            if past_end or (begin or 0) < 0 or (size or 0) < 0:
-                raise ValueError(f"Sizes {sizes} from {begins} reach outside {shapes.show(dims)}.")
+            if (size or 0) < 0:
+                raise _outside(begins, sizes, dims)
             result.append(size)
         return [(self.dtype, tuple(result))]
 
     def kernel(self) -> Kernel:
-        spans = zip(self.ints(1), self.output_shape, strict=True)
-        return operator.itemgetter((*(builtins.slice(a, a + n) for a, n in spans), ...))
+        spans = [*zip(self.ints(1), self.output_shape, self.shape(), strict=True)]
+        if not all(0 <= begin <= whole - n for begin, n, whole in spans):
+            raise _outside(self.ints(1), self.ints(2), self.shape())
+        return operator.itemgetter((*(builtins.slice(a, a + n) for a, n, _ in spans), ...))
 
     def gradient(self, *grads: Any) -> Gradients:
         x, begin, _ = self.inputs

@@ -19,7 +19,7 @@ def random_crop(value: Any, size: Any, seed: int | None = None, name: str | None
     with name_scope(name, "random_crop", [value, size]) as scope:
         value = convert_to_tensor(value, name="value")
         size = convert_to_tensor(size, dtypes.int32, "size")
-        whole, complaint = shape(value), identity("The crop is larger than the tensor:")
+        whole, complaint = shape(value), "The crop is larger than the tensor:"
         fits = assert_that(reduce_all(whole >= size), [complaint, size, whole], summarize=-1)
         with graph_of([value]).control_dependencies([fits]):
             choices = identity(whole) - size + 1

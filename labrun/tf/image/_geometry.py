@@ -90,6 +90,15 @@ def crop_to_bounding_box(
 ) -> Tensor:
     with name_scope("crop_to_bounding_box", values=[image]):
         x = _images(image)
+        spans = zip(
+            (offset_height, offset_width), (target_height, target_width), _area(x), strict=True
+        )
+        for offset, target, n in spans:
+            if (
+                all(isinstance(v, int) for v in (offset, target, n))
+                and not 0 <= offset <= n - target
+            ):
+                raise ValueError(f"{target} pixels from {offset} on do not fit in a side of {n}.")
         begin = [0] * _batch_axes(x) + [offset_height, offset_width, 0]
         return slicing.slice(x, begin, [-1] * _batch_axes(x) + [target_height, target_width, -1])
 
