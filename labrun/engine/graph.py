@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
@@ -37,6 +37,7 @@ class Graph:
         self.scope = ""
         self.controls: list[Operation] = []
         self.default_device = ""
+        self.device_chooser: Callable[[Operation], str | None] | None = None
         self.frame: str | None = None
 
     # Nodes
@@ -67,6 +68,8 @@ class Graph:
             op.control_inputs = list(self.controls)
         if self.default_device:
             op.device = self.default_device
+        if self.device_chooser:
+            op.device = self.device_chooser(op) or ""
         if self.frame is not None and (self.controls or kind.type != "Const"):
             op.frame = self.frame  # a plain constant is the same at every step, so it is outside
         self._operations[name] = op
@@ -193,12 +196,19 @@ class Graph:
         ops = [op.op if isinstance(op, Tensor) else op for op in ops]
         return self.setting(controls=list(dict.fromkeys(self.controls + ops)))
 
-    def device(self, device_name_or_function: str | None) -> AbstractContextManager[None]:
-        name = device_name_or_function
-        if name is not None and not isinstance(name, str):
-            raise TypeError(f"Expected a device's name such as '/cpu:0', found {name!r}.")
-        merged = "" if name is None else merge_devices(self.default_device, name)
-        return self.setting(default_device=merged)
+    def device(self, device_name_or_function: Any) -> AbstractContextManager[None]:
+        given = device_name_or_function
+        if given is None:
+            return self.setting(default_device="", device_chooser=None)
+        if callable(given):
+            return self.setting(device_chooser=given)
+        if not isinstance(given, str):
+            raise TypeError(f"Expected a device's name such as '/cpu:0', found {given!r}.")
+        merged = merge_devices(self.default_device, given)
+        return self.setting(default_device=merged, device_chooser=None)
+
+    def colocate_with(self, op: Any, ignore_existing: bool = False) -> AbstractContextManager[None]:
+        return self.setting(default_device="" if op is None else op.device, device_chooser=None)
 
     @contextmanager
     def as_default(self) -> Iterator[Graph]:

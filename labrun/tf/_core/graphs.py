@@ -58,8 +58,12 @@ def init_scope() -> AbstractContextManager[None]:
     return control_dependencies(None)
 
 
-def device(device_name_or_function: str | None) -> AbstractContextManager[None]:
+def device(device_name_or_function: Any) -> AbstractContextManager[None]:
     return get_default_graph().device(device_name_or_function)
+
+
+def colocate_with(op: Any, ignore_existing: bool = False) -> AbstractContextManager[None]:
+    return get_default_graph().colocate_with(op, ignore_existing)
 
 
 def executing_eagerly() -> bool:

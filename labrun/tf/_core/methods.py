@@ -20,10 +20,19 @@ def _node_def(op: Operation) -> Any:
     return graph_def([op], add_shapes=False).node[0]
 
 
+def _list_devices(session: Session) -> list[Any]:
+    from labrun.tf.python._devices import DeviceAttributes
+
+    name = "/job:localhost/replica:0/task:0/device:CPU:0"
+    return [DeviceAttributes(name=name, device_type="CPU")]
+
+
 def bind() -> None:
     methods: list[tuple[type, str, Any]] = [
         (Graph, "as_graph_def", _as_graph_def),
         (Operation, "node_def", property(_node_def)),
+        (Operation, "__str__", lambda op: str(_node_def(op))),
+        (Session, "list_devices", _list_devices),
         (Session, "graph_def", property(lambda session: _as_graph_def(session.graph))),
     ]
     for owner, name, method in methods:

@@ -9,6 +9,7 @@ import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from types import FunctionType
 from typing import Any
 
 from labrun.engine import dtypes, shapes
@@ -59,6 +60,9 @@ class VariableScope:
     def global_variables(self) -> list[Variable]:
         return self.get_collection(GraphKeys.GLOBAL_VARIABLES)
 
+    def local_variables(self) -> list[Variable]:
+        return self.get_collection(GraphKeys.LOCAL_VARIABLES)
+
     def trainable_variables(self) -> list[Variable]:
         return self.get_collection(GraphKeys.TRAINABLE_VARIABLES)
 
@@ -98,6 +102,7 @@ def variable_scope(
     values: Any = None,
     initializer: Any = None,
     regularizer: Any = None,
+    caching_device: Any = None,  # concerns clusters only
     *,
     custom_getter: Any = None,
     reuse: Any = None,
@@ -158,6 +163,7 @@ def get_variable(
     regularizer: Callable[[Tensor], Tensor | None] | None = None,
     trainable: bool | None = None,
     collections: Iterable[str] | None = None,
+    caching_device: Any = None,
     *,
     validate_shape: bool = True,
     use_resource: bool | None = None,
@@ -205,7 +211,7 @@ def _find_or_create(
     if initializer is None:
         initializer = initializers.glorot_uniform() if dtype.is_floating else initializers.Zeros()
     initial = initializer() if isinstance(initializer, type) else initializer
-    if callable(initial):
+    if callable(initial) and not (dims is None and _takes_no_shape(initial)):
         if not shapes.is_known(dims):
             raise ValueError(
                 f"The new variable {name} needs a full shape, found {shapes.show(dims)}."
@@ -219,6 +225,10 @@ def _find_or_create(
             if penalty is not None:
                 add_to_collection(GraphKeys.REGULARIZATION_LOSSES, penalty)
     return variable
+
+
+def _takes_no_shape(initializer: Callable[..., Any]) -> bool:
+    return isinstance(initializer, FunctionType) and not initializer.__code__.co_argcount
 
 
 def _shared(variable: Variable, dims: shapes.Dims, dtype: Any, reuse: Any) -> Variable:

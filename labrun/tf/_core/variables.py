@@ -33,13 +33,16 @@ class Variable(Operand):
         validate_shape: bool = True,
         caching_device: Any = None,  # concerns clusters only
         name: str | None = None,
-        *,
+        variable_def: None = None,
         dtype: Any = None,
+        *,
         expected_shape: Any = None,  # without effect in TensorFlow too
         constraint: Callable[[Tensor], Tensor] | None = None,
         use_resource: bool | None = None,  # both kinds are read before a step's updates here
         shape: Any = None,
     ) -> None:
+        if variable_def is not None:
+            raise ValueError("labrun reads no variable_def. Use tf.train.import_meta_graph.")
         if initial_value is None:
             raise ValueError("A variable needs an initial value, such as tf.zeros([10]).")
         if not isinstance(collections, list | tuple | set | None):
@@ -212,6 +215,10 @@ def global_variables_initializer() -> Operation:
 
 def local_variables_initializer() -> Operation:
     return variables_initializer(local_variables())
+
+
+def tables_initializer(name: str = "init_all_tables") -> Operation:
+    return state.group(get_collection(GraphKeys.TABLE_INITIALIZERS), name=name)
 
 
 def report_uninitialized_variables(

@@ -21,7 +21,7 @@ _FIELDS: dict[Any, str] = {bool: "b", int: "i", float: "f", bytes: "s", DType: "
 _LISTED = {"float32", "float64", "int32", "int64", "bool"}  # one value stands for a uniform tensor
 
 
-def _write_shape(proto: Any, dims: Dims) -> None:
+def write_shape(proto: Any, dims: Dims) -> None:
     proto.SetInParent()
     proto.unknown_rank = dims is None
     for size in dims or ():
@@ -31,7 +31,7 @@ def _write_shape(proto: Any, dims: Dims) -> None:
 def write_tensor(proto: Any, array: Any) -> None:
     dtype = dtypes.as_dtype(array.dtype)
     proto.dtype = dtype.as_datatype_enum
-    _write_shape(proto.tensor_shape, array.shape)
+    write_shape(proto.tensor_shape, array.shape)
     if dtype is dtypes.string:
         proto.string_val.extend(array.flat)
     elif dtype.name in _LISTED and array.size and (array.size == 1 or not any(array.strides)):
@@ -52,7 +52,7 @@ def _write_list(listed: Any, items: Any) -> bool:
     listed.SetInParent()
     if all(isinstance(item, TensorShape) for item in items):
         for item in items:
-            _write_shape(listed.shape.add(), item.sizes)
+            write_shape(listed.shape.add(), item.sizes)
         return True
     fields, values = zip(*map(_plain, items), strict=True)
     field = "f" if set(fields) == {"i", "f"} else fields[0] if len(set(fields)) == 1 else None
@@ -76,7 +76,7 @@ def _write_attr(attr: Any, value: Any) -> bool:
     elif isinstance(value, np.ndarray):
         write_tensor(attr.tensor, value)
     elif isinstance(value, TensorShape):
-        _write_shape(attr.shape, value.sizes)
+        write_shape(attr.shape, value.sizes)
     elif isinstance(value, Subgraph) and value.frame:  # a dataset's function is in another graph
         _write_subgraph(attr.func, value)
     elif isinstance(value, list | tuple) and not isinstance(value, Subgraph):
@@ -104,7 +104,7 @@ def write_nodes(graph: Any, ops: Iterable[Operation], add_shapes: bool) -> None:
         if add_shapes and op.outputs:
             shapes = attrs["_output_shapes"].list.shape
             for output in op.outputs:
-                _write_shape(shapes.add(), output.dims)
+                write_shape(shapes.add(), output.dims)
 
 
 def graph_def(ops: Iterable[Operation], add_shapes: bool) -> Any:

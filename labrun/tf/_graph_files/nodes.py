@@ -130,7 +130,7 @@ def _read_value(field: str, value: Any) -> Any:
         case "shape":
             return _read_shape(value)
         case "tensor":
-            return _read_tensor(value)
+            return read_tensor(value)
         case "func":
             if "results" not in value.attr:
                 raise ValueError("it is a function that TensorFlow saved")
@@ -144,7 +144,7 @@ def _read_shape(proto: Any) -> TensorShape:
     return TensorShape(None if proto.unknown_rank else sizes)
 
 
-def _read_tensor(proto: Any) -> Array:
+def read_tensor(proto: Any) -> Array:
     dtype, shape = dtypes.as_dtype(proto.dtype), tuple(d.size for d in proto.tensor_shape.dim)
     if content := proto.tensor_content:
         return np.frombuffer(content, dtype.numpy).reshape(shape)

@@ -182,6 +182,7 @@ from labrun.tf._core.graphs import (
     GraphKeys,
     add_to_collection,
     add_to_collections,
+    colocate_with,
     control_dependencies,
     device,
     disable_v2_behavior,
@@ -192,6 +193,7 @@ from labrun.tf._core.graphs import (
 )
 from labrun.tf._core.graphs import disable_v2_behavior as disable_eager_execution
 from labrun.tf._core.graphs import disable_v2_behavior as disable_resource_variables
+from labrun.tf._core.graphs import disable_v2_behavior as disable_v2_tensorshape
 from labrun.tf._core.initializers import Constant as constant_initializer
 from labrun.tf._core.initializers import Ones as ones_initializer
 from labrun.tf._core.initializers import Orthogonal as orthogonal_initializer
@@ -221,12 +223,14 @@ from labrun.tf._core.variables import (
     model_variables,
     moving_average_variables,
     report_uninitialized_variables,
+    tables_initializer,
     trainable_variables,
     variables_initializer,
 )
 from labrun.tf._core.variables import global_variables as all_variables
 from labrun.tf._core.variables import global_variables_initializer as initialize_all_variables
 from labrun.tf._core.variables import local_variables_initializer as initialize_local_variables
+from labrun.tf._core.variables import tables_initializer as initialize_all_tables
 from labrun.tf._core.variables import variables_initializer as initialize_variables
 
 newaxis = None

@@ -9,6 +9,7 @@ from labrun.tf._recurrent.bidirectional import (
 )
 from labrun.tf._recurrent.cells import GRUBlockCell, GRUBlockCellV2
 from labrun.tf._recurrent.lstm import LayerNormBasicLSTMCell, LSTMBlockCell
+from labrun.tf._recurrent.phased import PhasedLSTMCell
 from labrun.tf._recurrent.running import static_rnn, transpose_batch_time
 from labrun.tf._recurrent.wrappers import (
     EmbeddingWrapper,

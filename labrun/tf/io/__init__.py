@@ -18,4 +18,4 @@ from labrun.tf._platform.tfrecord import (
 )
 from labrun.tf.train._producers import match_filenames_once
 
-__getattr__, __dir__ = _namespace.public(__name__)
+__getattr__, __dir__ = _namespace.public(__name__, "labrun.tf.io._names_files")
