@@ -40,9 +40,7 @@ def read_lab(folder: Path) -> Lab:
 
 def _read_part(part: _Table, number: str, default_title: Text | None = None) -> Part:
     part.allow("title", "task", "program", "steps", "check")
-    program = part.path.parent / part.require("program")
-    if not program.is_file():
-        part.refuse("program", f"there is no file {program}")
+    program = part.file("program")
     title = part.text("title", default_title)
     task = part.text("task")
     checks = tuple(_read_check(table) for table in part.tables("check"))
@@ -56,6 +54,8 @@ def _read_check(check: _Table) -> Check:
     if not fields:
         check.refuse("kind", f"this check asks nothing; give one of {', '.join(rule._fields)}")
     expected = {key: check.require(key) for key in fields}
+    if "fed_from" in expected:
+        expected["fed_from"] = check.file("fed_from")
     for key in ("steps", "at_least", "at_most"):
         if key in expected and expected.get("dashboard", "scalars") != "scalars":
             check.refuse(key, 'only dashboard = "scalars" has this field')
@@ -87,6 +87,12 @@ class _Table:
         if not fits(self.values[key]):
             self.refuse(key, f"expected {wanted}, found {self.values[key]!r}")
         return self.values[key]
+
+    def file(self, key: str) -> Path:
+        path = Path(self.path.parent, self.require(key))
+        if not path.is_file():
+            self.refuse(key, f"there is no file {path}")
+        return path
 
     def text(self, key: str, default: Text | None = None) -> Text:
         if default and key not in self.values:
@@ -145,7 +151,7 @@ _FORMS: dict[str, tuple[str, Test]] = {
     key: form
     for keys, form in {
         "title topic task hint": ("text, or a table of texts under en and zh", _is_text),
-        "program dtype name op device after tag raises message": ("a string", _is_string),
+        "program fed_from dtype name op device after tag raises message": ("a string", _is_string),
         "data ops": ("a list of strings", _list_of(_is_string)),
         "steps rows times exactly graphs tags writers": (
             "a whole number above 0",

@@ -6,6 +6,7 @@ patterns in which `*` stands for anything, and an op type may list alternatives,
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 
@@ -23,6 +24,7 @@ class Value(NamedTuple):
     inputs: list[Any] | None = None
     constant: bool = False
     rows: int | None = None
+    fed_from: Path | None = None
     trained: bool = False
     times: int | None = None
     repeats: bool = False

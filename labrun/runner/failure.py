@@ -12,7 +12,7 @@ from dataclasses import replace
 from types import FrameType
 
 import labrun
-from labrun.engine.origin import find_origin, is_students
+from labrun.engine.origin import is_students
 from labrun.runner.imports import why_missing
 from labrun.runner.record import Failure, Frame
 from labrun.runner.source import syntax_advice
@@ -88,12 +88,6 @@ def describe(failure: Failure, *, full: bool = False) -> str:
     if advice := [note for note in failure.advice if not (full and note in failure.traceback)]:
         lines += ["", *advice]
     return "\n".join(lines)
-
-
-def calling_line() -> Frame | None:
-    """The innermost line of the student's that is running now."""
-    origin = find_origin()
-    return origin and _frame(*origin)
 
 
 def _short_path(path: str) -> str:

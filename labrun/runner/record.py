@@ -58,8 +58,6 @@ class Fetch:
     count: int
     fed: tuple[Tensor, ...] = ()
     """Every tensor that was fed in a run that fetched this."""
-    fetched_at: Frame | None = None
-    """The line that first fetched it."""
     first_feeds: Mapping[Tensor, Any] = field(default_factory=dict)
     last_feeds: Mapping[Tensor, Any] = field(default_factory=dict)
     """What was fed in its first and last run, where the values were kept."""
@@ -90,6 +88,8 @@ class RunRecord:
     """In order of first fetch."""
     variables: dict[str, Any] = field(default_factory=dict)
     """The last value of each variable that was initialised, by a name such as `w:0`."""
+    fills: set[Operation] = field(default_factory=set)
+    """The nodes that `tf.zeros` and its kin made. The graph holds them as plain constants."""
     caught: list[Failure] = field(default_factory=list)
     """Errors of `Session.run` and `get_variable` that the program handled itself."""
     writers: list[Writer] = field(default_factory=list)

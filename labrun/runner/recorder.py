@@ -6,7 +6,7 @@ import copy
 import functools
 import itertools
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,15 +14,17 @@ import numpy as np
 
 import labrun.tf
 from labrun.engine.call import Watcher
+from labrun.engine.errors import OpError
 from labrun.engine.graph import Graph, Operation, Tensor, get_default_graph
 from labrun.engine.ops.state import Cell
 from labrun.engine.origin import find_origin
 from labrun.engine.session import Session
-from labrun.runner.failure import calling_line, explain
+from labrun.runner.failure import explain
 from labrun.runner.mistakes import GraphWatch
 from labrun.runner.patches import replaced
-from labrun.runner.record import Fetch, Frame, RunRecord
+from labrun.runner.record import Fetch, RunRecord
 
+FILLS = ("zeros", "ones", "zeros_like", "ones_like")
 MOST_GRAPHS = 32
 MOST_CALLS = 5_000
 MOST_ERRORS = 32
@@ -36,7 +38,6 @@ class Call:
 
     targets: Sequence[Tensor | Operation]
     fed: Sequence[Tensor]
-    line: Frame | None
     count: int = 0
     first: Sequence[Any] = ()
     last: Sequence[Any] = ()
@@ -53,14 +54,16 @@ class Recorder:
         self._watches: dict[Graph, GraphWatch] = {}
         self._states: dict[Graph, dict[Operation, Any]] = {}  # of each graph's latest session
         self._errors: list[Exception] = []
+        self._fills: set[Operation] = set()
         self._room = MOST_BYTES
         self._clock = itertools.count()
 
     @contextmanager
     def installed(self) -> Iterator[None]:
+        fills = {name: self._noting_fills(getattr(labrun.tf, name)) for name in FILLS}
         with (
             replaced(Session, observer=self.observe, run=self._noting_errors(Session.run)),
-            replaced(labrun.tf, get_variable=self._noting_errors(labrun.tf.get_variable)),
+            replaced(labrun.tf, get_variable=self._noting_errors(labrun.tf.get_variable), **fills),
         ):
             yield
 
@@ -71,7 +74,7 @@ class Recorder:
         watch = self._watch(graph)
         if watch is None or len(self.calls) >= MOST_CALLS:
             return lambda values, arrays: None
-        call = Call(fetches, feeds, calling_line())
+        call = Call(fetches, feeds)
         self.calls.append(call)
         self._states[graph] = session.state
         clock = self._clock
@@ -95,6 +98,7 @@ class Recorder:
 
     def fill(self, record: RunRecord, uncaught: BaseException | None) -> None:
         record.fetches, record.variables = self._fetches(), self._variables()
+        record.fills = self._fills
         record.caught = [explain(error) for error in self._errors if error is not uncaught]
         if get_default_graph().version:
             self._watch(get_default_graph())
@@ -125,7 +129,19 @@ class Recorder:
             except Exception as error:
                 if len(self._errors) < MOST_ERRORS and error not in self._errors:
                     self._errors.append(error)
+                    if getattr(getattr(error, "op", None), "type", None) == "HistogramSummary":
+                        _trace_back(error, *args, **options)
                 raise
+
+        return noting
+
+    def _noting_fills(self, function: Callable[..., Tensor]) -> Callable[..., Tensor]:
+        @functools.wraps(function)
+        def noting(*args: Any, **options: Any) -> Tensor:
+            tensor = function(*args, **options)
+            if len(self._fills) < MOST_CALLS:
+                self._fills.add(tensor.op)
+            return tensor
 
         return noting
 
@@ -146,6 +162,18 @@ class Recorder:
         }
 
 
+def _trace_back(
+    error: Any, session: Session, fetches: Any, feed_dict: Any = None, *_: Any, **__: Any
+) -> None:
+    """Add to a histogram's error where its NaN began. The arguments are those of the run."""
+    from labrun.runner.not_finite import first_not_finite
+
+    feeds = {key: value for key, value in (feed_dict or {}).items() if isinstance(key, Tensor)}
+    with suppress(OpError):  # such as a placeholder that was fed by its name
+        if origin := first_not_finite(error.op, feeds, session.state):
+            error.add_note(origin)
+
+
 def _fetch(target: Tensor | Operation, calls: list[Call]) -> Fetch:
     earliest, latest = calls[0], max(calls, key=lambda call: call.when)
     first = earliest.first[earliest.targets.index(target)] if earliest.first else None
@@ -159,7 +187,6 @@ def _fetch(target: Tensor | Operation, calls: list[Call]) -> Fetch:
         last=last,
         count=sum(call.count for call in calls),
         fed=tuple(dict.fromkeys(tensor for call in calls for tensor in call.fed)),
-        fetched_at=earliest.line,
         first_feeds=dict(zip(earliest.fed, earliest.first_feeds, strict=False)),
         last_feeds=dict(zip(latest.fed, latest.last_feeds, strict=False)),
     )

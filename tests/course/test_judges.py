@@ -87,6 +87,7 @@ NEAR_MISSES = [
     ("1-2", ('tf.device("/cpu:0")', "tf.name_scope('x')"), "device", "device=''", "tf.add"),
     ("2-1", ("3, 18, 3", "3, 15, 3"), "shape [5]", "shape [4] (counted)", "tf.range"),
     ("2-1", ("[2, 3], tf.int32", "[2, 3]"), "dtype int32", "dtype float32", "tf.zeros("),
+    ("2-1", ("tf.ones([3]", "tf.constant([1.0, 1.0, 1.0]"), "computes", "constant", "1.0, 1.0"),
     ("2-2", ("axis=1", "axis=0"), "shape [2]", "shape [3]", "reduce_mean"),
     ("2-3", ("sess.run(total)", "sess.run(x + y)"), "exactly 1 ", "10, 11", "x + y"),
     ("3-1", ("sess.run(set_weight)", "set_weight"), "100", "10 (weight)", "weight = tf.Var"),
@@ -100,6 +101,16 @@ NEAR_MISSES = [
     ("4-1", ("(summaries), step)", "(summaries))"), "201 different steps", "only 1", "scalar"),
     ("4-1", ("tf.random_uniform([1], -1.0, 1.0)", "[0.3]"), "brings", "from the start", "[0.3]"),
     ("5-1", ("mnist.test.", "mnist.train."), "1000 rows", "5000 rows", "accuracy ="),
+    (
+        "5-1",
+        (
+            "{images: mnist.test.images, labels: mnist.test.labels}",
+            "dict(zip((images, labels), mnist.train.next_batch(1000)))",
+        ),
+        "rows in t10k-images",
+        "other rows",
+        "accuracy =",
+    ),
     (
         "5-3",
         ("    after =", "    sess.run(tf.global_variables_initializer())\n    after ="),
@@ -118,6 +129,14 @@ def test_a_near_miss_fails_and_says_where(number, edit, expected, found, code):
     assert expected in said_expected
     assert found in said_found
     assert code in source.splitlines()[line - 1]
+
+
+def test_the_test_digits_may_come_in_any_order():
+    shutil.copytree(COURSE.folder / "mnist", "mnist")
+    source = edited_solution(
+        "5-1", ("test.images", "test.images[::-1]"), ("test.labels", "test.labels[::-1]")
+    )
+    assert faults(judge_answer("5-1", source)) == []
 
 
 def test_the_lstm_lab_notices_no_clipping_and_an_output_layer_that_is_not_shared():

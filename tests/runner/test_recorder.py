@@ -26,7 +26,7 @@ sess.run({"a": loss, "b": train}, {x: 1})
     init, loss, train = record.fetches
     assert (init.name, init.dtype, init.count) == ("init", None, 1)
     assert (loss.name, loss.dtype, loss.shape, loss.count) == ("loss:0", "float32", (), 5)
-    assert (loss.first, loss.last, loss.fetched_at.line) == (1, 0.125**2, 10)
+    assert (loss.first, loss.last) == (1, 0.125**2)
     assert ([tensor.name for tensor in train.fed], train.count) == (["x:0"], 4)
     assert list(loss.first_feeds.values()) == list(loss.last_feeds.values()) == [1]
     assert record.graphs == [loss.target.graph]

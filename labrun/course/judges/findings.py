@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,6 +61,19 @@ def distance(value: Any, answer: Any) -> float:
     if array.dtype.kind not in "biuf" or not same_shape:
         return np.inf
     return float(np.nan_to_num(np.abs(array - wanted).max(initial=0), nan=np.inf, posinf=np.inf))
+
+
+def has_rows_of(file: Path, value: Any) -> bool:
+    """Whether an array holds the images of an IDX file, however shuffled, shaped or scaled."""
+    from labrun.formats import idx
+
+    def ink(images: Any) -> Any:
+        rows = images.reshape(len(images), -1)
+        return np.sort((rows > rows.min(axis=1, keepdims=True)).sum(axis=1))
+
+    wanted, array = idx.read(file), np.asarray(value)
+    comparable = array.ndim > 1 and array.size == wanted.size
+    return comparable and np.array_equal(ink(array), ink(wanted))
 
 
 def out_of_bounds(value: Any, at_least: float | None, at_most: float | None) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ from labrun.course.judges.findings import (
     Finding,
     distance,
     either,
+    has_rows_of,
     is_type,
     listing,
     matches,
@@ -171,6 +172,11 @@ def _wrong_run(rule: Value, seen: Sighting, sightings: Sequence[Sighting]) -> It
     if rule.rows is not None and rule.rows not in rows:
         text = Text("a feed of {} rows", "喂入 {} 行数据")
         yield Finding(text.format(rule.rows), text.format(max(rows, default=0)))
+    elif rule.fed_from and not any(has_rows_of(rule.fed_from, v) for v in seen.feeds.values()):
+        yield Finding(
+            Text("a feed of the rows in {}", "喂入 {} 中的数据").format(rule.fed_from.name),
+            Text("other rows", "其他数据"),
+        )
     if rule.repeats and not any(
         other is not seen and np.array_equal(other.value, seen.value) for other in sightings
     ):
@@ -184,7 +190,8 @@ def _wrong_computation(rule: Value, seen: Sighting, evidence: Evidence) -> Itera
     sources = ancestors(seen.node, seen.feeds)
     if not rule.constant:
         for op, value in _given_values(sources, seen.feeds):
-            if op is seen.node or _is_answer(rule, value):
+            filled = rule.equals is not None and op in evidence.record.fills
+            if not filled and (op is seen.node or _is_answer(rule, value)):
                 yield Finding(
                     Text("a result that the graph computes", "由计算图算出的结果"),
                     Text("the answer, given as a constant", "直接给出的常量答案"),
