@@ -36,7 +36,6 @@ def run_program(
     echo: bool = True,
     keep_figures: bool = False,
     progress: Progress | None = None,
-    on_logs: Callable[[Path], None] | None = None,
     on_note: Callable[[str], None] | None = None,
 ) -> RunRecord:
     """Run a script or a notebook. Its errors, `sys.exit` and Ctrl-C all end up in the record.
@@ -46,7 +45,6 @@ def run_program(
     echo          pass stdout through as well as capturing it
     keep_figures  record the matplotlib figures that it shows, and open no window
     progress      kept up to date for another thread to poll
-    on_logs       called once, with `folder.path`, when the program opens its first writer
     on_note       called with each of the record's notes as it arises
 
     Nothing of labrun's own is printed; `failure.describe` puts a failure into words.
@@ -61,7 +59,7 @@ def run_program(
                 on_note(text)
 
     recorder = Recorder(note)
-    writers = Writers(folder, part, note=note, on_logs=on_logs, on_graph=recorder.graph_logged)
+    writers = Writers(folder, part, note=note, on_graph=recorder.graph_logged)
     output = Output(sys.stdout if echo else None)
     figures = Figures()
     if progress:

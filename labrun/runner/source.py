@@ -127,7 +127,7 @@ def _character_advice(character: str) -> str:
             f"This line holds a special space ({name}), as text pasted from a web page often "
             "does. Replace every one in the file with an ordinary space."
         )
-    if plain.isascii():
+    if plain.isascii() and plain.isprintable():
         return (
             f"Python needs the English {plain} in place of the full-width or typographic "
             f"{character} here. Switch the keyboard to English and type it again."

@@ -22,14 +22,13 @@ class Writers:
         part: str,
         *,
         note: Callable[[str], None],
-        on_logs: Callable[[Path], None] | None,
         on_graph: Callable[[Graph], None],
     ) -> None:
         self.records: list[Writer] = []
         self.graph_logged = on_graph
         self.part = safe_name(part) if part else ""
         self._run = run
-        self._note, self._on_logs = note, on_logs
+        self._note = note
         self._opened: list[FileWriter] = []
         self._projectors: dict[Path, tuple[int | None, Path | None]] = {}
 
@@ -41,7 +40,6 @@ class Writers:
         return home
 
     def place(self, writer: FileWriter, logdir: str) -> Placement:
-        self._opened.append(writer)
         asked = None if is_foreign(logdir) else Path(logdir).absolute()
         if asked and self._run.path and asked.resolve().is_relative_to(self._run.path.resolve()):
             placement = Placement(own=None, copy=asked)
@@ -51,8 +49,7 @@ class Writers:
             placement = Placement(own=asked, copy=self._new_copy(logdir, required=not asked))
         if placement.copy:
             self.records.append(Writer(logdir, placement.copy))
-            if self._on_logs and self._run.path and len(self.records) == 1:
-                self._on_logs(self._run.path)
+        self._opened.append(writer)
         folder = placement.first
         self._projectors.setdefault(folder, (_projector_stamp(folder), placement.copy))
         return placement
@@ -61,12 +58,29 @@ class Writers:
         """Close what the program left open, and give the projector its points."""
         for writer in self._opened:
             writer.close()
+            self._restore_copy(writer)
+        self.records[:] = [record for record in self.records if record.folder.is_dir()]
         for folder, (stamp, copy) in self._projectors.items():
             if _projector_stamp(folder) not in (None, stamp):
                 from labrun.tf.contrib.tensorboard._embeddings import export_embeddings
 
                 for problem in export_embeddings(folder, copy):
                     self._note(problem)
+
+    def _restore_copy(self, writer: FileWriter) -> None:
+        """A program that deletes `logs` after opening a writer takes labrun's copy with it."""
+        own, copy = writer.placement
+        if not own or not copy or copy.is_dir():
+            return
+        try:
+            for path in writer.paths:
+                if path.is_file():
+                    self._run.create()
+                    with self._run.writing():
+                        copy.mkdir(parents=True, exist_ok=True)
+                        (copy / path.name).write_bytes(path.read_bytes())
+        except LogsError as error:
+            self._note(str(error))
 
     def _new_copy(self, logdir: str, *, required: bool) -> Path | None:
         try:

@@ -29,10 +29,8 @@ def nodes(folder):
 
 
 def test_each_run_and_writer_has_its_own_folder():
-    opened = []
     text = "for name in ('out/train', 'out/test', 'out/test'): tf.summary.FileWriter(name)"
-    first, second = succeed(text, on_logs=opened.append), succeed(text)
-    assert opened == [first.logs]
+    first, second = succeed(text), succeed(text)
     assert find_runs(Path("logs").absolute()) == [first.logs, second.logs]
     assert [log.name for log in read_logs(second.logs)] == ["out/test", "out/test-2", "out/train"]
     assert len(event_files(second.logs)) == 3
@@ -117,6 +115,14 @@ def test_a_script_that_begins_by_deleting_the_logs():
     assert len(nodes(served)) == 4
 
 
+def test_a_script_that_deletes_the_logs_after_opening_its_writer():
+    ending = "writer.close()\ntf.gfile.DeleteRecursively('logs')"
+    record = succeed(ADD.format("log") + ending)
+    assert find_runs(Path("logs").absolute()) == [record.logs]
+    assert nodes(record.logs) == nodes("log")
+    assert succeed(ADD.format("logs/mine") + ending).logs is None
+
+
 def test_a_closed_writer_warns_and_can_be_reopened():
     text = "writer.close()\nwriter.add_summary(b'')\nwriter.reopen()\nwriter.add_summary(b'', 5)"
     with pytest.warns(UserWarning, match="closed"):
@@ -138,6 +144,27 @@ def test_nan_in_a_histogram_names_tag_step_and_causes():
     assert "step 20" in failure.message
     assert "1. The learning rate is too high" in describe(failure)
     assert read_logs(record.logs)[0].tags == {"histograms": {"weights": 20}}
+
+
+@pytest.mark.parametrize(
+    ("start", "fed", "origin"),
+    [
+        ("0.0", "1.0", "first op with a result that is not finite is 'Log' (lab.py:3)"),
+        ("1.0", "float('nan')", "values fed to 'x' (lab.py:2)"),
+        ("float('inf')", "1.0", "variable 'w' (lab.py:2) is already"),
+    ],
+)
+def test_nan_in_a_histogram_is_traced_to_where_it_began(start, fed, origin):
+    record = run(f"""
+        x, w = tf.placeholder(tf.float32, name="x"), tf.Variable({start}, name="w")
+        y = tf.log(w * x)
+        summary = tf.summary.histogram("y", 2 * y)
+        with tf.Session() as sess:
+            sess.run(w.initializer)
+            sess.run(summary, feed_dict={{x: {fed}}})
+    """)
+    assert origin in describe(record.failure)
+    assert [fetch.name for fetch in record.fetches] == ["w/Assign"]
 
 
 PROJECTOR = """

@@ -72,6 +72,8 @@ class FileWriter:
         if os.path.basename(self._suffix) != self._suffix:
             raise ValueError(f"filename_suffix cannot name a folder: {self._suffix!r}")
         self._files: list[RecordWriter] = []
+        self.paths: list[Path] = []
+        """Every file that this writer has made."""
         self._lock = threading.Lock()
         self._graphs_written = 0
         self._metadata_tags: set[str] = set()
@@ -155,6 +157,7 @@ class FileWriter:
             for folder in filter(None, self.placement):
                 with os_errors(folder):
                     self._files.append(events.create_event_file(folder, self._suffix))
+                self.paths.append(Path(self._files[-1].path))
 
     def __enter__(self) -> Self:
         return self
