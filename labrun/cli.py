@@ -16,7 +16,10 @@ from labrun.render.plain import printable, remark
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
 COURSE: dict[str, Any] = {"type": FOLDER, "metavar": "DIR", "help": "A teacher's own course."}
-LANG: dict[str, Any] = {"type": click.Choice(["en", "zh"]), "help": "Default: the locale's."}
+LANG: dict[str, Any] = {
+    "type": click.Choice(["en", "zh"]),
+    "help": "Language. Default: the locale's.",
+}
 
 course_option = click.option("--course", **COURSE)
 lang_option = click.option("--lang", **LANG)
@@ -45,6 +48,11 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(130)
+        except click.NoSuchOption as error:
+            if ctx.invoked_subcommand not in ("run", "report"):
+                raise
+            advice = f"If it is for your program, put -- before it: FILE -- {error.option_name}"
+            raise click.UsageError(f"{error.format_message()}\n{advice}", error.ctx) from None
         except click.ClickException as error:
             if printable(error.message) == error.message:
                 raise
@@ -122,11 +130,15 @@ def run(
     TARGET is a lab (3-4), a part (3-4.2), all, or a .py or .ipynb file. ARGS go to the program;
     put -- before any that start with a dash.
     """
-    from labrun.commands.running import Board
+    from labrun.commands.running import BoardOptions
 
     if port is not None and not board:
         raise click.UsageError("--port is the port of --board. Give both, or neither.")
-    options["board"] = Board(port, not no_browser) if board else None
+    if args and not names_a_file(target):
+        raise click.UsageError(
+            f"{target!r} is not a file, so it takes no arguments. Name one lab, or `all`."
+        )
+    options["board"] = BoardOptions(port, not no_browser) if board else None
     if names_a_file(target) and not as_json:
         from labrun.commands.run_file import run_file
 
@@ -197,8 +209,8 @@ def check(lab: str | None, files: tuple[Path, ...], watch: bool, **options: Any)
 def report(targets: tuple[str, ...], **options: Any) -> None:
     """Run a lab or your own files, and write the report to hand in.
 
-    TARGET is a lab (3-4), a part (3-4.2), or a file followed by its arguments; with --lab, it is
-    one file for each part.
+    TARGET is a lab (3-4), a part (3-4.2), or a .py or .ipynb file followed by its arguments; put
+    -- before any that start with a dash. With --lab, name one file for each part.
     """
     from labrun.commands.report import report
 

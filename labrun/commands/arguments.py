@@ -1,4 +1,4 @@
-"""Tell a file from a lab, and complete either in the shell."""
+"""Arguments as people type them: told apart, completed in the shell, and spelt out in advice."""
 
 from __future__ import annotations
 
@@ -46,3 +46,17 @@ def complete_target(
     """Labs while one fits what was typed, and after that files."""
     labs = complete_lab(context, parameter, typed)
     return labs or click.Path().shell_complete(context, parameter, typed)
+
+
+def quoted(argument: str | Path) -> str:
+    """As it is typed in any shell, for advice that names a command."""
+    text = str(argument)
+    return text if all(c.isalnum() or c in "-_./" for c in text) else f'"{text}"'
+
+
+def in_course(number: str, course: Path | None) -> str:
+    """A lab's number, with `--course` if a command would not find it otherwise."""
+    usual = os.environ.get("LABRUN_COURSE")
+    if course is None or (usual and course == Path(usual)):
+        return number
+    return f"{number} --course {quoted(course)}"

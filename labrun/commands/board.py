@@ -19,7 +19,7 @@ from labrun.board.server import DEFAULT_PORT, Board
 from labrun.course.catalog import Course
 from labrun.course.model import CourseError
 from labrun.events import event_files
-from labrun.render.plain import printable, remark, short_path
+from labrun.render.plain import note, printable, short_path
 from labrun.runner.logs import find_runs, latest_run
 
 RELOAD_SECONDS = 1
@@ -72,8 +72,8 @@ def live_board(folders: Sequence[Path], *, port: int | None, open_browser: bool)
         with contextlib.suppress(KeyboardInterrupt):
             follower.join()
             if not any(event_files(folder) for folder in folders):
-                remark(
-                    "labrun: this run logged nothing, so there is no board to show. A program logs "
+                note(
+                    "this run logged nothing, so there is no board to show. A program logs "
                     "its graph with tf.summary.FileWriter('logs', tf.get_default_graph())."
                 )
                 return
@@ -85,7 +85,7 @@ def live_board(folders: Sequence[Path], *, port: int | None, open_browser: bool)
 def _start(port: int | None) -> Board:
     server = Board(port)
     if port is None and server.port != DEFAULT_PORT:
-        remark(f"labrun: port {DEFAULT_PORT} is busy, so TensorBoard takes {server.port}.")
+        note(f"port {DEFAULT_PORT} is busy, so TensorBoard takes {server.port}.")
     return server
 
 
@@ -150,7 +150,7 @@ def _no_logs(root: Path) -> str:
 def _warn_of_tangles(root: Path) -> None:
     folder, count = Counter(file.parent for file in event_files(root)).most_common(1)[0]
     if count > 1:
-        remark(
-            f"labrun: {folder} holds {count} event files, so TensorBoard joins their curves and "
+        note(
+            f"{folder} holds {count} event files, so TensorBoard joins their curves and "
             "may draw an old graph. `labrun board YOUR_PROGRAM.py` shows only its latest run."
         )

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from rich.text import Text as Line
-
+from labrun.commands.arguments import in_course
 from labrun.commands.executing import run_target
 from labrun.course.catalog import Course
 from labrun.course.execution import Execution
@@ -17,6 +16,14 @@ from labrun.render.terminal.checks import print_overview
 from labrun.render.terminal.execution import print_execution
 from labrun.render.terminal.sheet import Sheet
 from labrun.runner.logs import RunFolder
+
+NOTHING_STARTED = Text(
+    "No lab has been started in this folder. `labrun new {}` starts the first.",
+    "这个文件夹里还没有开始任何实验。用 `labrun new {}` 开始第一个。",
+)
+LOOK_CLOSER = Text("`labrun check {}` says what is wrong.", "`labrun check {}` 会指出问题所在。")
+GO_ON = Text("Next: `labrun new {}`", "下一个：`labrun new {}`")
+FINISHED = Text("That is the whole course.", "全部实验都已完成。")
 
 
 def check(
@@ -43,24 +50,19 @@ def check(
     else:
         if executions:
             print_overview(sheet, executions)
-        sheet.print(*_what_next(sheet, labs, executions))
+        advice, next_lab = _what_next(labs, executions)
+        sheet.print(*sheet.prose(advice.format(in_course(next_lab, course)), sheet.width))
     return 0 if executions and all(execution.passed for execution in executions) else 1
 
 
-def _what_next(sheet: Sheet, course: Course, executions: Sequence[Execution]) -> list[Line]:
-    failed = [result for each in executions for result in each.results if not result.passed]
-    started = {result.part.number for each in executions for result in each.results if result.part}
-    waiting = [part for lab in course.labs() for part in lab.parts if part.number not in started]
-    if failed and failed[0].part:
-        text = Text("`labrun check {}` says what is wrong.", "`labrun check {}` 会指出问题所在。")
-        text = text.format(failed[0].part.number)
-    elif not executions:
-        text = Text(
-            "No lab has been started in this folder. `labrun new {}` starts the first.",
-            "这个文件夹里还没有开始任何实验。用 `labrun new {}` 开始第一个。",
-        ).format(course.numbers[0])
-    elif waiting:
-        text = Text("Next: `labrun new {}`", "下一个：`labrun new {}`").format(waiting[0].number)
-    else:
-        text = Text("That is the whole course.", "全部实验都已完成。")
-    return sheet.prose(text, sheet.width)
+def _what_next(course: Course, executions: Sequence[Execution]) -> tuple[Text, str]:
+    """A sentence, and the lab or part that it names."""
+    results = {r.part.number: r for each in executions for r in each.results if r.part}
+    if not results:
+        return NOTHING_STARTED, course.numbers[0]
+    for number, result in results.items():
+        if not result.passed:
+            return LOOK_CLOSER, number
+    parts = (part.number for lab in course.labs() for part in lab.parts)
+    waiting = next((number for number in parts if number not in results), "")
+    return GO_ON if waiting else FINISHED, waiting

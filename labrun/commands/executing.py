@@ -1,4 +1,4 @@
-"""Execute a target as `run` and `check` do: with a progress bar, notes on stderr, and Ctrl-C."""
+"""Execute a target for `run`, `check` or `report`: with a progress bar, notes, and Ctrl-C."""
 
 from __future__ import annotations
 
@@ -8,21 +8,28 @@ from labrun.commands.running import exit_interrupted
 from labrun.course.execution import Execution, execute
 from labrun.course.language import Language
 from labrun.course.targets import Target
-from labrun.render.plain import remark
+from labrun.render.plain import note
 from labrun.render.progress import progress_bar
 from labrun.runner.logs import RunFolder
 
 
 def run_target(
-    target: Target, folder: RunFolder, language: Language, args: Sequence[str] = ()
+    target: Target,
+    folder: RunFolder,
+    language: Language,
+    args: Sequence[str] = (),
+    *,
+    keep_figures: bool = False,
 ) -> Execution:
     try:
-        execution = execute(target, folder, args=args, watcher=progress_bar(language))
+        execution = execute(
+            target, folder, args=args, keep_figures=keep_figures, watcher=progress_bar(language)
+        )
     except KeyboardInterrupt:  # between two programs, or while one is judged
         exit_interrupted(folder.path)
     for result in execution.results:
-        for note in result.record.notes:
-            remark(note)
+        for text in result.record.notes:
+            note(text)
     if execution.interrupted:
         exit_interrupted(execution.folder)
     return execution

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rich.text import Text as Line
 
+from labrun.commands.arguments import in_course
 from labrun.course.catalog import Course
 from labrun.course.language import Text, choose_language
 from labrun.course.model import Lab
@@ -34,7 +35,7 @@ def new(number: str, *, course: Path | None, lang: str | None) -> None:
         else:
             sheet.print(join(sheet.say(KEPT, "yellow"), line(path), sheet.say(ALREADY_HERE)))
     name = lab.number if parts == lab.parts else parts[0].number
-    sheet.print(Line(), *sheet.prose(NEXT.format(name), sheet.width))
+    sheet.print(Line(), *sheet.prose(NEXT.format(in_course(name, course)), sheet.width))
 
 
 def _data(lab: Lab) -> Iterator[tuple[Path, bytes]]:

@@ -14,13 +14,12 @@ from labrun.board.installed import find_browser
 from labrun.board.screenshots import Miss, Screenshot, photograph
 from labrun.board.server import ANY_PORT, Board
 from labrun.commands.arguments import names_a_file
-from labrun.commands.running import exit_interrupted
+from labrun.commands.executing import run_target
 from labrun.course.catalog import Course
-from labrun.course.execution import Execution, execute
+from labrun.course.execution import Execution
 from labrun.course.language import choose_language
 from labrun.course.targets import Target, file_target, lab_target, student_target
-from labrun.render.plain import printable, remark, short_path
-from labrun.render.progress import progress_bar
+from labrun.render.plain import note, printable, remark, short_path
 from labrun.render.report.files import save
 from labrun.render.report.page import Page
 from labrun.render.report.pictures import pictures_to_save
@@ -52,11 +51,7 @@ def report(
         board = children.enter_context(Board(ANY_PORT))
         chrome = children.enter_context(Browser(program)) if program else None
         folder = RunFolder(logdir, target.name)
-        execution = execute(
-            target, folder, args=args, keep_figures=True, watcher=progress_bar(language)
-        )
-        if execution.interrupted:
-            exit_interrupted(execution.folder)
+        execution = run_target(target, folder, language, args, keep_figures=True)
         _tell_problems(execution)
 
         tabs = board.load(Path(short_path(execution.folder))) if execution.folder else {}
@@ -138,7 +133,7 @@ def _print(chrome: Browser | None, html: str, choice: str | None) -> bytes | Non
             return chrome.pdf()
         except BrowserError as error:
             reason = str(error)
-    remark(f"labrun: no PDF, so the report is HTML, which any browser can print: {reason}")
+    note(f"no PDF, so the report is HTML, which any browser can print: {reason}")
     return None
 
 
@@ -150,18 +145,16 @@ def _no_browser(choice: str | None) -> str:
 
 def _tell_problems(execution: Execution) -> None:
     for result in execution.results:
-        for note in result.record.notes:
-            remark(note)
         if result.record.failure:
             remark(describe(result.record.failure))
     if not execution.passed:
         crashed = any(result.record.status for result in execution.results)
-        remark(f"labrun: {'the program' if crashed else 'a check'} failed, as the report shows.")
+        note(f"{'the program' if crashed else 'a check'} failed, as the report shows.")
 
 
 def _tell_misses(misses: Sequence[Miss]) -> None:
     for reason in dict.fromkeys(miss.reason for miss in misses):
         tabs = (miss.subject for miss in misses if miss.reason == reason)
-        remark(f"labrun: no screenshot of {', '.join(tabs)}: {reason}")
+        note(f"no screenshot of {', '.join(tabs)}: {reason}")
     if any(miss.tab == "scalars" for miss in misses):
-        remark("labrun: the report has curves drawn by labrun instead, and says so.")
+        note("the report has curves drawn by labrun instead, and says so.")

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from labrun.commands.arguments import names_a_file
 from labrun.commands.executing import run_target
-from labrun.commands.running import Board, serving
+from labrun.commands.running import BoardOptions, board_command, serving
 from labrun.course.catalog import Course
 from labrun.course.language import Text, choose_language
 from labrun.course.targets import Target, file_target, lab_target
@@ -26,7 +27,7 @@ def run(
     course: Path | None,
     lang: str | None,
     logdir: Path,
-    board: Board | None,
+    board: BoardOptions | None,
     as_json: bool,
     traceback: bool,
 ) -> int:
@@ -62,8 +63,6 @@ def _targets(typed: str, folder: Path | None) -> list[Target]:
 
 
 def _suggest_board(sheet: Sheet, name: str, logdir: Path) -> None:
-    option = "" if logdir == Path("logs") else f' --logdir "{logdir}"'
-    advice = Text("See them with `labrun board {}`", "用 `labrun board {}` 查看")
-    sheet.print(
-        *(join("  ", row) for row in sheet.prose(advice.format(name + option), 1000, "dim"))
-    )
+    advice = Text("See them with `{}`", "用 `{}` 查看").format(board_command(name, logdir))
+    # Unwrapped, so that the command can be copied.
+    sheet.print(*(join("  ", row) for row in sheet.prose(advice, sys.maxsize, "dim")))

@@ -7,20 +7,20 @@ from pathlib import Path
 
 import click
 
-from labrun.commands.running import Board, exit_interrupted, serving
-from labrun.render.plain import remark, short_path
+from labrun.commands.running import BoardOptions, board_command, exit_interrupted, serving
+from labrun.render.plain import note, remark, short_path
 from labrun.runner.logs import RunFolder
 from labrun.runner.run import run_program
 
 
 def run_file(
-    path: Path, args: Sequence[str], *, logdir: Path, board: Board | None, traceback: bool
+    path: Path, args: Sequence[str], *, logdir: Path, board: BoardOptions | None, traceback: bool
 ) -> int:
     if not path.is_file():
         raise click.UsageError(f"There is no file {str(path)!r}.")
     folder = RunFolder(logdir, path.stem)
     with serving(board, [folder]):
-        record = run_program(path, folder, args=args, on_note=remark)
+        record = run_program(path, folder, args=args, on_note=note)
         if record.failure:
             from labrun.runner.failure import describe
 
@@ -28,5 +28,6 @@ def run_file(
         if record.interrupted:
             exit_interrupted(record.logs)
         if record.logs and not board:
-            remark(f"labrun: logs are in {short_path(record.logs)}; see them with `labrun board`.")
+            command = board_command(path.name, logdir)
+            note(f"logs are in {short_path(record.logs)}; see them with `{command}`.")
     return record.status

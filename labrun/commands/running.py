@@ -9,12 +9,13 @@ from typing import NamedTuple, NoReturn
 
 import click
 
-from labrun.render.plain import remark, short_path
+from labrun.commands.arguments import quoted
+from labrun.render.plain import note, short_path
 from labrun.runner.logs import RunFolder
 from labrun.runner.record import INTERRUPTED
 
 
-class Board(NamedTuple):
+class BoardOptions(NamedTuple):
     """How `--board` was asked for."""
 
     port: int | None
@@ -22,7 +23,7 @@ class Board(NamedTuple):
 
 
 @contextmanager
-def serving(board: Board | None, folders: Sequence[RunFolder]) -> Iterator[None]:
+def serving(board: BoardOptions | None, folders: Sequence[RunFolder]) -> Iterator[None]:
     """Serve the folders while the body runs and afterwards until Ctrl-C, if that was asked for."""
     if board is None:
         yield
@@ -38,7 +39,13 @@ def serving(board: Board | None, folders: Sequence[RunFolder]) -> Iterator[None]
             folder.remove_if_empty()
 
 
+def board_command(target: str | Path, logdir: Path) -> str:
+    """The command that shows the run which has just ended."""
+    option = "" if logdir == Path("logs") else f" --logdir {quoted(logdir)}"
+    return f"labrun board {quoted(target)}{option}"
+
+
 def exit_interrupted(logs: Path | None) -> NoReturn:
     where = f"The logs so far are in {short_path(logs)}" if logs else "Nothing was logged."
-    remark(f"labrun: stopped. {where}")
+    note(f"stopped. {where}")
     raise click.exceptions.Exit(INTERRUPTED)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 from labrun.course.labfile import FILE_NAME, read_lab
@@ -32,8 +33,7 @@ class Course:
         number, _, index = (wanted, "", "") if wanted in numbers else wanted.rpartition(".")
         if number not in numbers:
             raise CourseError(
-                f"There is no lab {typed!r}. Did you mean {numbers[nearest(wanted, numbers)]}? "
-                "`labrun list` shows them all."
+                f"There is no lab {typed!r}. {_guess(typed, numbers)}`labrun list` shows the labs."
             )
         lab = read_lab(self.folder / numbers[number])
         if not index:
@@ -43,3 +43,11 @@ class Course:
             known = " or ".join(part.number for part in lab.parts)
             raise CourseError(f"Lab {lab.number} has no part {index!r}. Did you mean {known}?")
         return lab, (parts[index],)
+
+
+def _guess(typed: str, numbers: dict[str, str]) -> str:
+    if os.path.isfile(f"{typed}.py"):
+        return f"Did you mean {typed}.py? "
+    wanted = normalise(typed)
+    closest = nearest(wanted, numbers)
+    return f"Did you mean {numbers[closest]}? " if set(closest) & set(wanted) else ""

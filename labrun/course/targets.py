@@ -42,8 +42,10 @@ def student_target(course: Course, number: str, files: Sequence[Path] = ()) -> T
     """A student's programs for a lab or a part; without `files`, the starters in this folder.
 
     A file with a starter's name answers that part. Other files answer the parts in order, or, if
-    there is just one, all of them.
+    there is just one, all of them. A starter may stand in place of its lab's number.
     """
+    if number.lower().endswith((".py", ".ipynb")):
+        number, files = _started_by(course, Path(number)), [Path(number), *files]
     lab, parts = course.find(number)
     by_name = {part.starter_name: part for part in parts}
     if not files:
@@ -75,6 +77,13 @@ def started_targets(course: Course) -> list[Target]:
         if programs := tuple(program for program in starters if program.path.is_file()):
             targets.append(Target(lab.number, lab, programs))
     return targets
+
+
+def _started_by(course: Course, file: Path) -> str:
+    for lab in course.labs():
+        if any(part.starter_name == file.name for part in lab.parts):
+            return lab.number
+    raise CourseError(f"Name the lab that {file} answers first: `labrun check LAB FILE`.")
 
 
 def _whole(lab: Lab) -> Part:

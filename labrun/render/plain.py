@@ -16,6 +16,15 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
+def excerpt(output: str, *, ends: int, width: int, gap: str) -> list[str]:
+    """The lines at the two ends of an output. `gap` has a `{}` for how many lie between."""
+    # Of a line that was redrawn in place, a terminal shows the last version.
+    lines = [line.rstrip("\r").rpartition("\r")[2] for line in output.rstrip().split("\n")]
+    if (between := len(lines) - 2 * ends) > 1:
+        lines[ends:-ends] = [gap.format(between)]
+    return [line[:width] + " ..." * (len(line) > width) for line in lines if output]
+
+
 def short_path(path: Path) -> str:
     """A path as it would be typed in the current folder."""
     here = Path.cwd()
@@ -23,5 +32,10 @@ def short_path(path: Path) -> str:
 
 
 def remark(text: str) -> None:
-    """Say something of labrun's own, on stderr."""
+    """Print on stderr, which leaves stdout to the program."""
     click.echo(printable(text), err=True)
+
+
+def note(text: str) -> None:
+    """A remark that is signed, so that nobody takes it for the program's."""
+    remark(f"labrun: {text}")

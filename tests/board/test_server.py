@@ -1,5 +1,6 @@
 import shutil
 import socket
+import sys
 from pathlib import Path
 
 import pytest
@@ -63,6 +64,13 @@ def test_a_path_is_never_parsed(board, tmp_path):
     assert losses(board.url, "训练") == [4]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there, every absolute path has a drive")
+def test_a_drive_letter_is_not_taken_for_a_runs_name(board, tmp_path):
+    write_scalars(tmp_path / "E:/logs", [6])
+    board.load(tmp_path / "E:/logs")
+    assert losses(board.url) == [6]
+
+
 def test_a_relative_root_survives_a_change_of_directory(tmp_path, monkeypatch):
     write_scalars(tmp_path / "logs", [5])
     monkeypatch.chdir(tmp_path)
@@ -94,7 +102,9 @@ def test_closing_frees_the_port_for_the_next_board(board, tmp_path):
 
 
 HOSTILE_MACHINE = """
-import mimetypes, socket
+import mimetypes, socket, sys
+
+sys.modules["pkg_resources"] = None  # gone from setuptools
 
 def getfqdn(name=""):
     raise UnicodeDecodeError("utf-8", b"\\xb5", 0, 1, "the computer's name is Chinese")
@@ -112,6 +122,7 @@ def test_it_starts_on_a_machine_where_plain_tensorboard_does_not(tmp_path, monke
     for path in ("installed/tensorflow.py", "tensorboard.py", "random.py"):
         (tmp_path / path).write_text(fatal, encoding="utf-8")
     monkeypatch.setenv("PYTHONPATH", str(installed))
+    monkeypatch.setenv("PATH", "")  # no other TensorBoard, no launcher and no shell
     monkeypatch.chdir(tmp_path)
     write_scalars(tmp_path / "logs", [1])
     with Board(ANY_PORT) as board:
@@ -119,6 +130,29 @@ def test_it_starts_on_a_machine_where_plain_tensorboard_does_not(tmp_path, monke
         assert losses(board.url) == [1]
         with fetch(board.url + "index.js") as script:
             assert script.headers.get_content_type() == "text/javascript"
+
+
+DENIED_PORT = """
+import socket
+
+def bind(self, address, bind=socket.socket.bind):
+    if address[1] == {port}:
+        raise PermissionError(13, "forbidden by its access permissions")
+    bind(self, address)
+
+socket.socket.bind = bind
+"""
+
+
+def test_a_port_that_the_system_denies(board, tmp_path, monkeypatch):
+    board.close()
+    (tmp_path / "sitecustomize.py").write_text(DENIED_PORT.format(port=board.port), "utf-8")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(server, "DEFAULT_PORT", board.port)
+    with pytest.raises(BoardError, match="reserved by the system"):
+        Board(board.port)
+    with Board() as other:
+        assert other.port > board.port
 
 
 def test_a_broken_installation_is_reported_with_its_cause(tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from labrun.runner.logs import RunFolder
 from tests.board.support import (
     ask,
     eventually,
+    fetch,
     is_free,
     losses,
     needs_signals,
@@ -147,3 +148,11 @@ def test_a_board_is_live_during_the_run_and_stays_after_it(tmp_path):
         print(file=process.stdin, flush=True)
         assert url in process.stdout.readline()
         assert losses(url, run) == [2, 1]
+
+
+def test_a_lab_is_served_with_the_graph_of_each_part(tmp_path):
+    with serving("run", "3-4", "--board", cwd=tmp_path) as (_, url, _):
+        eventually(lambda: len(ask(url, "plugin/graphs/info")) == 2)
+        for run, node in (("3-4.1/graphs", "sum"), ("3-4.2/graphs", "blocks")):
+            with fetch(f"{url}data/plugin/graphs/graph?run={run}") as graph:
+                assert f'name: "{node}"'.encode() in graph.read()

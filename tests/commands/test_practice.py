@@ -90,3 +90,16 @@ def test_watch_checks_again_on_each_save(tmp_path):
         finally:
             process.send_signal(2)
         assert process.wait(30) == 130
+
+
+def test_a_starter_needs_no_lab_number(tmp_path):
+    for name in ("lab3_4_2.py", "mine.py"):
+        (tmp_path / name).write_text(edited_solution("3-4.2"), encoding="utf-8")
+    assert labrun("check", "lab3_4_2.py", cwd=tmp_path).returncode == 0
+    assert "Name the lab that mine.py answers" in labrun("check", "mine.py", cwd=tmp_path).stderr
+
+
+def test_advice_keeps_a_course_that_was_given_as_an_option(tmp_path):
+    write_course(tmp_path)
+    assert "--course course`" in labrun("check", "--course", "course", cwd=tmp_path).stdout
+    assert "--course" not in labrun("check", cwd=tmp_path, LABRUN_COURSE="course").stdout

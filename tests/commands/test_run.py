@@ -133,3 +133,31 @@ def test_ctrl_c_exits_130_and_says_where_the_logs_are(tmp_path, target):
         finally:
             process.kill()
         assert b"The logs so far are in logs/" in process.stderr.read()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["mine"], "Did you mean mine.py?"),
+        (["other"], "no lab 'other'. `labrun list`"),
+        (["mine.py", "--steps", "3"], "FILE -- --steps"),
+        (["3-4", "4-1"], "Name one lab"),
+    ],
+)
+def test_a_slip_on_the_command_line_gets_advice_that_fits(tmp_path, arguments, advice):
+    (tmp_path / "mine.py").touch()
+    done = labrun("run", *arguments, cwd=tmp_path)
+    assert done.returncode == 2
+    assert advice in done.stderr
+
+
+def test_remarks_are_signed_and_name_a_command_that_can_be_typed(tmp_path):
+    (tmp_path / "我的 作业.py").write_text(
+        "import tensorflow as tf\ntf.summary.FileWriter('log')\none = tf.constant(1)\n"
+        "sess = tf.Session()\nfor _ in range(20): sess.run(-one)",
+        encoding="utf-8",
+    )
+    done = labrun("run", "我的 作业.py", "--logdir", "out", cwd=tmp_path, LC_ALL="C.UTF-8")
+    growth, logs = done.stderr.splitlines()
+    assert growth.startswith("labrun: 我的 作业.py:5 adds ops")
+    assert logs.endswith('`labrun board "我的 作业.py" --logdir out`.')

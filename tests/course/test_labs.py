@@ -22,7 +22,9 @@ def test_the_course_has_its_fifteen_labs():
 
 
 @pytest.mark.parametrize("number", COURSE.numbers)
-def test_the_solution_passes(number):
+def test_the_solution_passes_offline(number, monkeypatch):
+    monkeypatch.setattr("socket.socket.connect", lambda *_: pytest.fail("a lab made a connection"))
+    monkeypatch.setattr("socket.getaddrinfo", lambda *_: pytest.fail("a lab looked up a host"))
     execution = execute(lab_target(COURSE, number), RunFolder(Path("logs"), number))
     for result in execution.results:
         assert result.record.failure is None

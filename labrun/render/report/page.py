@@ -18,6 +18,7 @@ from labrun.course.language import Language, Text
 from labrun.course.model import CheckResult
 from labrun.course.results import shown_curves, shown_tensors
 from labrun.course.values import format_shape, format_value
+from labrun.render.plain import excerpt
 from labrun.render.report import words
 from labrun.render.report.curves import draw_curve
 from labrun.render.report.markup import CODE_STYLE, element, inline, joined, listing, prose
@@ -133,12 +134,8 @@ class Page:
     def _output(self, text: str) -> Markup:
         if not text.strip():
             return self._say("p", words.NO_OUTPUT, "aside")
-        # Of a line that was rewritten with "\r", a terminal shows the last version.
-        lines = [line.rstrip("\r").rpartition("\r")[2] for line in text.rstrip().split("\n")]
-        if (extra := len(lines) - 2 * LINES_AT_EACH_END) > 1:
-            notice = words.LINES_LEFT_OUT.format(extra)(self.language)
-            lines[LINES_AT_EACH_END:-LINES_AT_EACH_END] = [notice]
-        shown = (line[:LONGEST_LINE] + " ..." * (len(line) > LONGEST_LINE) for line in lines)
+        gap = words.LINES_LEFT_OUT(self.language)
+        shown = excerpt(text, ends=LINES_AT_EACH_END, width=LONGEST_LINE, gap=gap)
         return element("pre", "\n" + "\n".join(shown))  # HTML drops a first newline
 
     def _error(self, result: PartResult) -> Markup:

@@ -10,7 +10,7 @@ from labrun.course.execution import Execution, PartResult
 from labrun.course.language import Text
 from labrun.course.results import shown_curves, shown_tensors
 from labrun.course.values import format_shape, format_value
-from labrun.render.plain import short_path
+from labrun.render.plain import excerpt, short_path
 from labrun.render.terminal.chart import draw_charts
 from labrun.render.terminal.checks import print_verdicts, tally
 from labrun.render.terminal.graph import draw_graphs
@@ -18,7 +18,7 @@ from labrun.render.terminal.labs import print_banner, print_part_rule, print_tas
 from labrun.render.terminal.sheet import CODE, FAINT, Sheet, join, line, widest
 from labrun.runner.record import Fetch
 
-MOST_OUTPUT_LINES = 60
+LINES_AT_EACH_END = 30
 MOST_TENSORS = 12
 NAME_WIDTH = 28
 
@@ -52,15 +52,9 @@ def _print_results(sheet: Sheet, result: PartResult) -> None:
 
 
 def _output(sheet: Sheet, stdout: str) -> list[Line]:
-    rows, half = stdout.replace("\r\n", "\n").rstrip("\n").split("\n"), MOST_OUTPUT_LINES // 2
-    # A line that was redrawn in place ended as its last version.
-    lines = [
-        line(row.rstrip("\r").rpartition("\r")[2][: 10 * sheet.width]) for row in rows if stdout
-    ]
-    if len(lines) > MOST_OUTPUT_LINES:
-        gap = Text("... {} more lines ...", "…… 省略 {} 行 ……").format(len(lines) - 2 * half)
-        lines[half:-half] = [sheet.say(gap, FAINT)]
-    folded = (part for row in lines for part in sheet.folded(row, sheet.inner - 2))
+    gap = Text("... {} more lines ...", "…… 省略 {} 行 ……")(sheet.language)
+    rows = excerpt(stdout, ends=LINES_AT_EACH_END, width=10 * sheet.width, gap=gap)
+    folded = (part for row in rows for part in sheet.folded(line(row), sheet.inner - 2))
     return [join(sheet.draw("│ "), row) for row in folded]
 
 
