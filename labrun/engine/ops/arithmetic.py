@@ -260,7 +260,7 @@ class Choosing(Binary, family=True):
             for x in self.inputs
         )
         if first_is_clean or second_is_clean:
-            return keeping if second_is_clean else dropping  # type: ignore[no-any-return]
+            return keeping if second_is_clean else dropping
         return lambda x, y, out=None: keeping(x, dropping(x, y), out=out)
 
 

@@ -115,6 +115,7 @@ class SampleDistortedBoundingBoxV2(Random):
     def kernel(self) -> Kernel:
         stream, attrs, dtype = self.stream(), self.attrs, self.dtype.numpy
         attempts, (least, most) = attrs["max_attempts"], attrs["area_range"]
+        narrowest, widest = attrs["aspect_ratio_range"]
         if 0 in self.shape(1) and not attrs["use_image_if_no_bounding_boxes"]:
             raise ValueError("There is no box. Give one, or use_image_if_no_bounding_boxes=True.")
 
@@ -122,7 +123,7 @@ class SampleDistortedBoundingBoxV2(Random):
             generator, full = generator_from(stream), image_size[:2]
             whole = np.array([[0, 0, *full]])
             objects = boxes.reshape(-1, 4) * np.tile(full, 2) if boxes.size else whole
-            ratio = generator.uniform(*attrs["aspect_ratio_range"], attempts)
+            ratio = generator.uniform(narrowest, widest, attempts)
             low, high = (np.sqrt(share * full.prod() / ratio) for share in (least, most))
             high = np.minimum(high, np.minimum(full[0], full[1] / ratio))
             height = low + (high - low) * generator.random(attempts)

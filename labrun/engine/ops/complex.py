@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -72,7 +72,9 @@ class Conj(OfComplex):
     function = np.conjugate
 
 
-def _also_of_reals(kind: type[OfComplex], of_real: Any) -> Any:
+def _also_of_reals(
+    kind: type[OfComplex], of_real: Callable[[Tensor], Tensor]
+) -> Callable[..., Tensor]:
     def function(input: Any, name: str | None = None) -> Tensor:
         with name_scope(name, kind.type, [input]) as scope:
             x = convert_to_tensor(input, name="input")

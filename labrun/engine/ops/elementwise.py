@@ -31,7 +31,7 @@ class Elementwise(OpDef, family=True):
 class Unary(Elementwise, family=True):
     signature = "x"
     kinds = INEXACT
-    overwrites = (0,)
+    overwrites: ClassVar[tuple[int, ...]] = (0,)
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Tensor | None:
         """The gradient of `x`, where `y` is the output."""

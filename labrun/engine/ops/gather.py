@@ -49,7 +49,7 @@ class IndexedSlices(Operand, Composite):
         return [x for x in (self.values, self.indices, self.dense_shape) if x is not None]
 
     def value_of(self, parts: Sequence[Any]) -> IndexedSlicesValue:
-        return IndexedSlicesValue(*[*parts, None][:3])
+        return IndexedSlicesValue(parts[0], parts[1], parts[2] if len(parts) > 2 else None)
 
     def __str__(self) -> str:
         return f"IndexedSlices(indices={self.indices}, values={self.values})"

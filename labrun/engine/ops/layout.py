@@ -106,7 +106,8 @@ class ConcatV2(OpDef):
             return [(self.dtype, (None,) * len(known[0]) if known else None)]
         axis = shapes.axis_index(axis, len(known[0]))
         try:
-            rest = functools.reduce(shapes.merge, (shapes.replaced(d, axis, None) for d in known))
+            others: list[Any] = [shapes.replaced(dims, axis, None) for dims in known]
+            rest = functools.reduce(shapes.merge, others)
             sizes = [dims[axis] if dims is not None else None for dims in parts]
         except (ValueError, IndexError):
             found = ", ".join(map(shapes.show, parts))
@@ -173,7 +174,7 @@ class Split(Splitting):
         count = self.attrs["num_split"]
         if count < 1 or (total or 0) % count:
             raise ValueError(f"An axis of size {total} does not split into {count} equal parts.")
-        return [None if total is None else total // count] * count  # type: ignore[no-any-return]
+        return [None if total is None else total // count] * count
 
 
 class SplitV(Splitting):

@@ -61,7 +61,7 @@ class Reduction(OpDef, family=True):
     def kernel(self) -> Kernel:
         reduce, axes, dtype = self.ufunc.reduce, self.axes, self.dtype.numpy
         keep, start = bool(self.attrs.get("keep_dims")), self.start()
-        return lambda x: reduce(x, axes, dtype, None, keep, start)
+        return lambda x: reduce(x, axes, dtype, keepdims=keep, initial=start)
 
     def spread(self, reduced: Tensor) -> Tensor:
         """Repeat a tensor of the output's shape along the reduced axes."""
@@ -149,13 +149,16 @@ class Prod(Reduction):
     ufunc = np.multiply
 
     def gradient(self, *grads: Any) -> Gradients:
-        # Each element's gradient is the product of the others, which a zero must not spoil.
-        x, axes = self.inputs
-        is_zero = cast(equal(x, 0), self.dtype)
-        nonzero = x + is_zero
-        other_zeros = self.spread(reduce_sum(is_zero, axes)) - is_zero
-        others = self.spread(grads[0] * reduce_prod(nonzero, axes, self.attrs.get("keep_dims")))
-        return [where_v2(other_zeros > 0, 0 * x, others / nonzero)]
+        # Each element's gradient is the product of the others. Dividing the whole product by the
+        # element gives that, unless the element is zero, infinite or NaN.
+        (x, axes), keep = self.inputs, self.attrs.get("keep_dims")
+        odd = ~equal(x / x, 1)
+        usual = where_v2(odd, cast(1, self.dtype), x)
+        others = self.spread(grads[0] * reduce_prod(usual, axes, keep)) / usual
+        alone = odd & equal(self.spread(reduce_sum(cast(odd, dtypes.int32), axes)), 1)
+        return [
+            others * where_v2(alone, usual, self.spread(reduce_prod(where_v2(odd, x, 1), axes)))
+        ]
 
 
 class Extreme(Reduction, family=True):

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from labrun.engine import shapes
 from labrun.engine.errors import OutOfRangeError
 from labrun.engine.graph import Tensor, name_scope
-from labrun.engine.opdef import INTEGER, Gradients, Kernel, OpDef, Spec, convert_to_tensor
+from labrun.engine.opdef import INEXACT, INTEGER, Gradients, Kernel, OpDef, Spec, convert_to_tensor
 from labrun.engine.ops.arithmetic import add, negative
 from labrun.engine.ops.create import zeros_like
 from labrun.engine.ops.gather import gather_nd, row_numbers, scatter_nd
@@ -20,21 +20,23 @@ from labrun.engine.ops.state import Cell, ScatterAdd, ScatterSub, ScatterUpdate
 
 
 class ScatterMul(ScatterUpdate):
-    scatter = staticmethod(np.multiply.at)
+    ufunc: ClassVar[np.ufunc] = np.multiply
+
+    @classmethod
+    def scatter(cls, table: Any, indices: Any, rows: Any) -> None:
+        cls.ufunc.at(table, indices, rows)
 
 
-class ScatterDiv(ScatterUpdate):
-    @staticmethod
-    def scatter(table: Any, indices: Any, rows: Any) -> None:
-        np.divide.at(table, indices, rows)
+class ScatterDiv(ScatterMul):
+    ufunc, kinds = np.divide, INEXACT
 
 
-class ScatterMax(ScatterUpdate):
-    scatter = staticmethod(np.maximum.at)
+class ScatterMax(ScatterMul):
+    ufunc = np.maximum
 
 
-class ScatterMin(ScatterUpdate):
-    scatter = staticmethod(np.minimum.at)
+class ScatterMin(ScatterMul):
+    ufunc = np.minimum
 
 
 scatter_mul, scatter_div = ScatterMul.public(), ScatterDiv.public()

@@ -90,8 +90,8 @@ class SegmentMax(SegmentSum):
     ufunc, kinds, gradient = np.maximum, REAL, _extreme_gradient
 
 
-class SegmentMin(SegmentMax):
-    ufunc = np.minimum
+class SegmentMin(SegmentSum):
+    ufunc, kinds, gradient = np.minimum, REAL, _extreme_gradient
 
 
 segment_sum, segment_mean = SegmentSum.public(), SegmentMean.public()
@@ -142,8 +142,8 @@ class UnsortedSegmentMax(UnsortedSegmentProd):
         return self.dtype.min
 
 
-class UnsortedSegmentMin(UnsortedSegmentMax):
-    ufunc = np.minimum
+class UnsortedSegmentMin(UnsortedSegmentProd):
+    ufunc, kinds, gradient = np.minimum, REAL, _extreme_gradient
 
     def start(self) -> Any:
         return self.dtype.max

@@ -158,7 +158,7 @@ def subscript(tensor: Operand, key: Any) -> Tensor:
         from labrun.engine.ops.gather import boolean_mask  # gather is built on slicing
 
         return boolean_mask(tensor, key)
-    rows, masks = [], dict.fromkeys(_MASKS, 0)
+    rows, masks = list[tuple[Any, ...]](), dict.fromkeys(_MASKS, 0)
     for position, item in enumerate(key if isinstance(key, tuple | list) else [key]):
         if item is None or item is ...:
             masks["new_axis_mask" if item is None else "ellipsis_mask"] |= 1 << position

@@ -13,7 +13,7 @@ from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops import create
 from labrun.engine.ops.arithmetic import maximum
 from labrun.engine.ops.broadcast import broadcast_to
-from labrun.engine.ops.cast import cast
+from labrun.engine.ops.cast import Cast, cast
 from labrun.engine.ops.gather import gather, gather_nd
 from labrun.engine.ops.layout import stack, transpose
 from labrun.engine.ops.logic import where
@@ -31,7 +31,8 @@ def sequence_mask(
         lengths = convert_to_tensor(lengths)
         width = maximum(reduce_max(lengths), 0) if maxlen is None else convert_to_tensor(maxlen)
         steps = create.range(width)
-        return cast(steps < cast(expand_dims(lengths, -1), steps.dtype), dtype)
+        # Cast even to the same dtype: TensorFlow does, and node counts decide later seeds.
+        return cast(steps < Cast.apply(expand_dims(lengths, -1), DstT=steps.dtype), dtype)
 
 
 def meshgrid(*args: Any, indexing: str = "xy", name: str = "meshgrid") -> list[Tensor]:

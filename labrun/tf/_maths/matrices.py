@@ -26,7 +26,7 @@ from labrun.engine.ops.matmul import matmul
 from labrun.engine.ops.reduce import reduce_max, reduce_sum
 from labrun.engine.ops.shape import either, expand_dims, shape, squeeze
 from labrun.engine.ops.solving import matrix_triangular_solve
-from labrun.tf._maths.sizes import sizes_of
+from labrun.tf._maths.sizes import known_rank, sizes_of
 
 
 def eye(
@@ -58,7 +58,7 @@ def _matrix_norm(x: Tensor, order: Any, axes: tuple[int, ...]) -> Tensor:
     if order != 2:
         summed, largest = axes if order == 1 else axes[::-1]
         return reduce_max(reduce_sum(abs(x), summed, True), largest, True)
-    count = len(sizes_of(x))
+    count = known_rank(x)
     axes = tuple(axis % count for axis in axes)
     values = svd(transpose(x, [*(n for n in range(count) if n not in axes), *axes]), False, False)
     return expand_dims(expand_dims(values[..., 0], min(axes)), max(axes))
@@ -86,6 +86,8 @@ def norm(
             result = sqrt(reduce_sum(x * x, axes, True))
         elif of_matrix:
             result = _matrix_norm(x, ord, axes or ())
+        elif ord == 1:
+            result = reduce_sum(abs(x), axes, True)
         elif ord == math.inf:
             result = reduce_max(abs(x), axes, True)
         else:
@@ -116,7 +118,7 @@ def cholesky_solve(chol: Any, rhs: Any, name: str | None = None) -> Tensor:
 def _rounding(a: Tensor, values: Tensor) -> Tensor:
     """Singular values up to this size cannot be told from zero."""
     longer = cast(reduce_max(shape(a)[-2:]), a.dtype)
-    return reduce_max(values, -1, True) * longer * np.finfo(a.dtype.numpy).eps
+    return reduce_max(values, -1, True) * longer * float(np.finfo(a.dtype.numpy).eps)
 
 
 def matrix_rank(a: Any, tol: Any = None, name: str | None = None) -> Tensor:
@@ -139,11 +141,11 @@ def matrix_solve_ls(
     matrix: Any, rhs: Any, l2_regularizer: Any = 0.0, fast: bool = True, name: str | None = None
 ) -> Tensor:
     """Without `fast` the matrix may lack full rank, and the regularizer is not used."""
-    with name_scope(name, "MatrixSolveLs", [matrix, rhs]):
+    with name_scope(name, "matrix_solve_ls", [matrix, rhs]):
         matrix = convert_to_tensor(matrix, name="matrix")
         rhs = convert_to_tensor(rhs, matrix.dtype, "rhs")
         if not fast:
-            return pinv(matrix) @ rhs
+            return matmul(pinv(matrix), rhs)
         rows, columns = sizes_of(matrix)[-2:]
         wide = isinstance(rows, int) and isinstance(columns, int) and rows < columns
         flipped = matrix_transpose(matrix)

@@ -19,8 +19,9 @@ from labrun.engine.ops.functions import log
 from labrun.engine.ops.gather import IndexedSlices
 from labrun.engine.ops.logic import equal, where_v2
 from labrun.engine.ops.reduce import reduce_all, reduce_sum
-from labrun.engine.ops.shape import reshape
+from labrun.engine.ops.shape import reshape, size
 from labrun.engine.ops.special import lgamma
+from labrun.tf._core.clipping import clip_by_norm
 
 
 def accumulate_n(
@@ -105,6 +106,13 @@ def saturate_cast(value: Any, dtype: Any, name: str | None = None) -> Tensor:
         if float(x.dtype.max) > float(dtype.max):
             x = minimum(x, dtype.max)
         return cast(x, dtype, scope)
+
+
+def clip_by_average_norm(t: Any, clip_norm: Any, name: str | None = None) -> Tensor:
+    with name_scope(name, "clip_by_average_norm", [t, clip_norm]) as scope:
+        t = convert_to_tensor(t, name="t")
+        clipped: Tensor = clip_by_norm(t, clip_norm * cast(size(t), t.dtype), name=scope)
+        return clipped
 
 
 def to_complex64(x: Any, name: str = "ToComplex64") -> Tensor:

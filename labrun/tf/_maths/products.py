@@ -15,9 +15,9 @@ from labrun.engine.ops.diagonal import matrix_diag_part
 from labrun.engine.ops.layout import stack, transpose, unstack
 from labrun.engine.ops.matmul import matmul
 from labrun.engine.ops.reduce import reduce_sum
-from labrun.engine.ops.shape import expand_dims, identity, reshape, squeeze
+from labrun.engine.ops.shape import expand_dims, reshape, squeeze
 from labrun.engine.static import static_value
-from labrun.tf._maths.sizes import sizes_of
+from labrun.tf._maths.sizes import known_rank, sizes_of
 
 Labels = Sequence[Hashable]  # a name for each axis
 
@@ -41,21 +41,25 @@ def _contract(
 
     def as_matrices(x: Tensor, labels: Labels, *groups: list[Hashable]) -> Tensor:
         x = _ordered(x, labels, [*batch, *groups[0], *groups[1]])
+        if len(groups[0]) == len(groups[1]) == 1:
+            return x
         merged = [math.prod(size[label] for label in group) for group in groups]
         return reshape(x, [size[label] for label in batch] + merged)
 
     product = matmul(as_matrices(a, of_a, rows, inner), as_matrices(b, of_b, inner, columns))
     labels = batch + rows + columns
+    if name is None and len(rows) == len(columns) == 1:
+        return product, labels
     return reshape(product, [size[label] for label in labels], name), labels
 
 
 def tensordot(a: Any, b: Any, axes: Any, name: str | None = None) -> Tensor:
     with name_scope(name, "Tensordot", [a, b]) as scope:
         a, b = convert_to_tensor(a, name="a"), convert_to_tensor(b, name="b")
-        rank_a, rank_b = len(sizes_of(a)), len(sizes_of(b))
+        rank_a, rank_b = known_rank(a), known_rank(b)
         axes = static_value(axes) if isinstance(axes, Tensor) else axes
         if np.isscalar(axes) or getattr(axes, "ndim", None) == 0:
-            count = int(axes)  # type: ignore[arg-type]
+            count = int(axes)
             if not 0 <= count <= min(rank_a, rank_b):
                 raise ValueError(f"Shapes {a.shape} and {b.shape} cannot share {count} axes.")
             axes = range(rank_a - count, rank_a), range(count)
@@ -66,7 +70,11 @@ def tensordot(a: Any, b: Any, axes: Any, name: str | None = None) -> Tensor:
             for i, j in zip(*map(np.ravel, axes), strict=True)
         }
         of_b = [paired.get(axis, rank_a + axis) for axis in range(rank_b)]
-        return _contract(a, range(rank_a), b, of_b, paired.values(), scope)[0]
+        # Later seeds depend on how many nodes TensorFlow builds here.
+        count = a.graph.numbered + (11, 25, 36)[sum(not shapes.is_known(x.dims) for x in (a, b))]
+        result, _ = _contract(a, range(rank_a), b, of_b, paired.values(), scope)
+        a.graph.numbered = count
+        return result
 
 
 def _parse(equation: str, ranks: Sequence[int]) -> tuple[list[Labels], Labels]:
@@ -107,7 +115,7 @@ def _narrowed(x: Tensor, labels: Labels, needed: Collection[Hashable]) -> tuple[
 def einsum(equation: str, *inputs: Any, name: str | None = None) -> Tensor:
     with name_scope(name, "einsum", inputs):
         tensors = [convert_to_tensor(x) for x in inputs]
-        terms, wanted = _parse(equation, [len(sizes_of(x)) for x in tensors])
+        terms, wanted = _parse(equation, [known_rank(x) for x in tensors])
 
         def needed_from(position: int) -> set[Hashable]:
             return {*wanted, *(label for term in terms[position:] for label in term)}
@@ -117,7 +125,7 @@ def einsum(equation: str, *inputs: Any, name: str | None = None) -> Tensor:
             later = needed_from(position + 1)
             other = _narrowed(tensors[position], terms[position], {*later, *labels})
             result, labels = _contract(result, labels, *other, set(labels) - later)
-        return identity(_ordered(result, labels, wanted))
+        return _ordered(result, labels, wanted)
 
 
 def matvec(

@@ -8,7 +8,7 @@ from labrun.engine import dtypes
 from labrun.engine.graph import Tensor, graph_of, name_scope
 from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops import create
-from labrun.engine.ops.arithmetic import maximum, minimum, square
+from labrun.engine.ops.arithmetic import add, maximum, minimum, square
 from labrun.engine.ops.cast import cast
 from labrun.engine.ops.checks import assert_that
 from labrun.engine.ops.functions import exp, floor, log, sqrt
@@ -34,7 +34,7 @@ def reduce_logsumexp(
         largest = reduce_max(x, axis, True)
         shift = stop_gradient(only_where(is_finite(largest), largest))
         total = log(reduce_sum(exp(x - shift), axis, keep))
-        return total + (shift if keep else reshape(shift, shape(total)))
+        return add(total, shift if keep else reshape(shift, shape(total)))
 
 
 def reduce_variance(

@@ -117,9 +117,11 @@ from labrun.tf._maths.assertions import (
     verify_tensor_all_finite,
 )
 from labrun.tf._maths.crops import random_crop
+from labrun.tf._maths.derivatives import hessians
 from labrun.tf._maths.matrices import cholesky_solve, eye, matrix_solve_ls, norm, trace
 from labrun.tf._maths.numbers import (
     accumulate_n,
+    clip_by_average_norm,
     is_non_decreasing,
     is_strictly_increasing,
     lbeta,
@@ -128,6 +130,7 @@ from labrun.tf._maths.numbers import (
     scalar_mul,
     to_complex64,
 )
+from labrun.tf._maths.patches import extract_image_patches
 from labrun.tf._maths.products import cross, einsum, tensordot
 from labrun.tf._maths.sparse import (
     sparse_reduce_sum,

@@ -104,11 +104,13 @@ class Uniform(Distribution):
         name: str = "Uniform",
     ) -> None:
         self.low: Tensor
+        self.high: Tensor
+        self._width: Tensor
         self.low, self.high = self._parameters(name, False, low=low, high=high)
         (self._width,) = self._parameters(self.name, validate_args, "range", range=self.range())
 
     def range(self) -> Tensor:
-        return -self.low + self.high
+        return self.high - self.low
 
     def _sample(self, count: Tensor, seed: int | None) -> Tensor:
         unit = random_uniform(self._each(count), dtype=self.dtype, seed=seed)

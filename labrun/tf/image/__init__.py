@@ -14,6 +14,7 @@ from labrun.engine.ops.resize import (
 )
 from labrun.tf import _namespace
 from labrun.tf._maths.crops import random_crop
+from labrun.tf._maths.patches import extract_image_patches
 from labrun.tf.image._codecs import (
     decode_bmp,
     decode_gif,

@@ -18,7 +18,7 @@ _MODES = {1: "L", 2: "LA", 3: "RGB", 4: "RGBA"}  # by the number of channels
 
 
 def _as_bytes(value: Any) -> bytes:
-    return value if isinstance(value, bytes) else value.item()  # type: ignore[no-any-return]
+    return value if isinstance(value, bytes) else value.item()
 
 
 def _pixels(image: Any, channels: int) -> Any:
@@ -54,7 +54,7 @@ class DecodePng(OpDef):
         return _pixels(image, channels)
 
     def kernel(self) -> Kernel:
-        from PIL import Image
+        from PIL import Image, UnidentifiedImageError
 
         def decoded(contents: Any) -> Any:
             data = _as_bytes(contents)
@@ -62,7 +62,7 @@ class DecodePng(OpDef):
                 with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "BMP")) as image:
                     return self.read(image)
             except (OSError, SyntaxError, Image.DecompressionBombError) as error:
-                cause = "" if isinstance(error, Image.UnidentifiedImageError) else f": {error}"
+                cause = "" if isinstance(error, UnidentifiedImageError) else f": {error}"
                 raise advised(
                     ValueError(f"Cannot read {data[:16]!r}... as PNG, JPEG, GIF or BMP{cause}."),
                     "Give the whole contents of the file, as from tf.read_file(path).",

@@ -8,7 +8,7 @@ from typing import Any
 from labrun.engine import dtypes
 from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import convert_to_tensor
-from labrun.engine.ops.arithmetic import maximum, minimum
+from labrun.engine.ops.arithmetic import maximum, minimum, multiply
 from labrun.engine.ops.cast import cast
 from labrun.engine.ops.checks import ensure_shape
 from labrun.engine.ops.colour import hsv_to_rgb, rgb_to_hsv
@@ -65,7 +65,7 @@ def adjust_contrast(images: Any, contrast_factor: Any) -> Tensor:
 def adjust_gamma(image: Any, gamma: Any = 1, gain: Any = 1) -> Tensor:
     if not hasattr(gamma, "graph") and gamma < 0:
         raise ValueError(f"Expected a gamma of 0 or more, found {gamma}.")
-    return _as_floats(image, "adjust_gamma", lambda x: gain * x**gamma)
+    return _as_floats(image, "adjust_gamma", lambda x: multiply(x**gamma, gain))
 
 
 def _in_hsv(image: Any, name: str, change: Callable[..., list[Tensor]]) -> Tensor:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
 from labrun.engine import dtypes, shapes
 from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import convert_to_tensor
@@ -167,7 +165,8 @@ def resize_images(
             old = cast(_area(x), dtypes.float32)
             factors = cast(size, dtypes.float32) / old
             size = cast(round(old * minimum(factors[0], factors[1])), dtypes.int32)
-        if np.array_equal(static_value(size), (x.dims or ())[-3:-1]):
+        wanted = static_value(size)
+        if wanted is not None and wanted.tolist() == x.shape.as_list()[-3:-1]:
             return x  # with its own dtype, as in TensorFlow
         if _batch_axes(x):
             return _RESIZERS[method](x, size, align_corners)

@@ -35,6 +35,11 @@ test_functions = table(
     Case("erfc", tf.erfc, np.vectorize(math.erfc), SPREAD),
     Case("lgamma", tf.lgamma, np.vectorize(math.lgamma), SPREAD),
     Case("digamma", tf.digamma, slope_of_lgamma, SPREAD),
+    *[
+        Case(name, getattr(tf.bitwise, name), getattr(np, name), [[12, -7], [2]], gradient=False)
+        for name in ["bitwise_and", "bitwise_or", "bitwise_xor", "left_shift", "right_shift"]
+    ],
+    Case("invert", tf.bitwise.invert, np.invert, [[12, -7]], gradient=False),
     Case("cumprod", lambda x: tf.cumprod(x, 1), lambda x: x.cumprod(1), X),
     Case("check_numerics", lambda x: tf.check_numerics(x, "x"), lambda x: x, X),
     Case("ensure_shape", lambda x: tf.ensure_shape(x, [2, None]), lambda x: x, X),

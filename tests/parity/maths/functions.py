@@ -26,3 +26,20 @@ c = tf.complex([3.0, -1.0], [4.0, 0.5])
 print(c, tf.real(c), tf.abs(c), tf.to_complex64(x))
 print(sess.run([c * c, tf.real(c), tf.imag(c), tf.conj(c), tf.angle(c), tf.abs(c), tf.imag(x)]))
 print(sess.run([tf.fft(c), tf.ifft(c), tf.fft2d([c, 3 * c]), tf.ifft2d([c, 3 * c])]))
+
+v = tf.constant([1.0, -2.0, 0.5])
+print(
+    sess.run(
+        [tf.hessians(tf.reduce_prod(v) * tf.reduce_sum(v), v), tf.clip_by_average_norm(v, 0.5)]
+    )
+)
+for name in "bitwise_and bitwise_or bitwise_xor left_shift right_shift".split():
+    print(sess.run(getattr(tf.bitwise, name)([12, -7], 2)))
+print(sess.run(tf.bitwise.invert([12, -7])))
+
+a, b = x > 0, tf.math.is_inf(1 / x)
+print(sess.run([getattr(tf.math, "logical_" + name)(a, b) for name in ("and", "or", "xor")]))
+print(sess.run([tf.math.logical_not(a), tf.math.not_equal(a, b), tf.math.log1p(x)]))
+print(sess.run(tf.math.invert_permutation([2, 0, 1])), tf.random.get_seed(3))
+print([getattr(tf.dtypes, name) for name in "complex64 complex128 uint16 uint32 uint64".split()])
+print(tf.dtypes.resource, tf.dtypes.variant, isinstance(x.dtype, tf.dtypes.DType))

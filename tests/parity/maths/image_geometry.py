@@ -45,3 +45,5 @@ begin, size, box = tf.image.sample_distorted_bounding_box(
 print(begin.shape, size.shape, box.shape)
 begin, size = sess.run([begin, size])
 print(begin[2], size[2], (begin + size)[:2] <= [40, 60], size[0] * size[1] >= 240)
+for padding, rates in [("SAME", [1, 2, 1, 1]), ("VALID", [1, 1, 1, 1])]:
+    show(tf.extract_image_patches(batch, [1, 2, 3, 1], [1, 1, 2, 1], rates, padding))

@@ -12,6 +12,9 @@ for function in (tf.maximum, tf.minimum):
     print(sess.run([function(x[0], 1.5), function(1.5, x[0]), function(x[0], x[1])]))
 print(sess.run([tf.sign(x[1]), tf.lgamma([-inf, inf, nan]), tf.gradients(tf.reduce_max(x, 1), x)]))
 
+w = tf.placeholder_with_default([[2.0, inf, 3.0], [0.0, 5.0, 0.0], [nan, 2.0, 2.0]], [3, 3])
+print(sess.run(tf.gradients(tf.reduce_prod(w, 1), w)))
+
 z = tf.placeholder_with_default([0.0, 4.0], [2])
 for function in (tf.sqrt, tf.rsqrt, tf.reciprocal, tf.log):
     print(sess.run(tf.gradients(function(z)[1], z)))

@@ -25,3 +25,19 @@ for y in [
 ]:
     grads = [g for g in tf.gradients(y * y, [x, w]) if g is not None]
     print(y.shape, [v.tolist() for v in sess.run([y] + grads, feed)])
+
+# Later seeds depend on how many nodes these build.
+tf.reset_default_graph()
+tf.set_random_seed(1)
+x, w = tf.placeholder(tf.float32, [None, 3, 2]), tf.ones([2, 2])
+for build in [
+    lambda: tf.tensordot(x, w, 1),
+    lambda: tf.tensordot(w, w, 1),
+    lambda: tf.tensordot(x, x, [[0], [0]]),
+    lambda: tf.einsum("ij,jk->ik", w, w),
+    lambda: tf.sequence_mask([1, 2], 3, tf.float32),
+    lambda: tf.reduce_logsumexp(x, 1),
+    lambda: tf.norm(w, 1),
+    lambda: tf.eye(2),
+]:
+    print(build(), tf.Session().run(tf.random_uniform([])))
