@@ -52,6 +52,9 @@ def test_matplotlib(tmp_path):
         axes.lines.remove(first)
         axes.lines.pop()
         plt.grid(b=False)
+        assert plt.xlabel("x", rotation="45").get_rotation() == 45
+        plt.figure()
+        plt.boxplot([[1, 2]], labels=["a"])
         print([line.get_ydata()[1] for line in axes.lines], plt.cm.get_cmap("jet", 4).N)
         figure = plt.figure()
         print(figure.gca(projection="3d") is figure.gca(projection="3d"), len(figure.axes))

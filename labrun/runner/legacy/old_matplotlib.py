@@ -12,6 +12,7 @@ def pyplot_patches(pyplot: Any) -> Iterator[Patch]:
     axes_3d = importlib.import_module("mpl_toolkits.mplot3d").Axes3D
     matplotlib, figure_class = pyplot.matplotlib, pyplot.Figure
     current_axes, create_3d, use_style = figure_class.gca, axes_3d.__init__, pyplot.style.use
+    rotate = pyplot.Text.set_rotation
 
     def gca(figure: Any, **options: Any) -> Any:
         if options and not (figure.axes and current_axes(figure).name == options.get("projection")):
@@ -32,6 +33,9 @@ def pyplot_patches(pyplot: Any) -> Iterator[Patch]:
     def set_window_title(canvas: Any, title: str) -> None:
         canvas.manager.set_window_title(title)
 
+    def set_rotation(text: Any, s: Any) -> None:
+        rotate(text, float(s) if isinstance(s, str) and not s.isalpha() else s)
+
     def pop(artists: Any, index: int = -1) -> Any:
         artist = artists[index]
         artist.remove()
@@ -45,6 +49,8 @@ def pyplot_patches(pyplot: Any) -> Iterator[Patch]:
     yield replaced(pyplot.FigureCanvasBase, set_window_title=set_window_title)
     # Animations of a fit erase the last curve with `ax.lines.remove(line)`.
     yield replaced(pyplot.Axes.ArtistList, remove=lambda _, artist: artist.remove(), pop=pop)
+    yield replaced(pyplot.Text, set_rotation=set_rotation)
+    yield renamed(pyplot, "boxplot", labels="tick_labels")
     yield renamed(pyplot, "grid", b="visible")
     yield renamed(pyplot.Axes, "grid", b="visible")
 

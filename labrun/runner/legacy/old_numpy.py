@@ -14,7 +14,7 @@ import numpy as np
 
 from labrun.runner.patches import replaced
 
-_array, _reshape, _fromstring = np.array, np.reshape, np.fromstring
+_array, _reshape, _fromstring, _loadtxt = np.array, np.reshape, np.fromstring, np.loadtxt
 
 # These count on today's np.array to refuse rows of different lengths.
 _LIBRARIES = {"labrun", "matplotlib", "numpy", "pandas", "scipy", "sklearn"}
@@ -51,6 +51,13 @@ def _array_of_any_rows(object: Any, *args: Any, **options: Any) -> Any:
         return _array(object, dtype="O")
 
 
+def _load_text(*args: Any, **options: Any) -> Any:
+    """Converters are given bytes: the iris lessons look up b"Iris-setosa"."""
+    if options.get("converters"):
+        options.setdefault("encoding", "bytes")
+    return _loadtxt(*args, **options)
+
+
 def _of_any_iterable(stack: Callable[..., Any]) -> Callable[..., Any]:
     return lambda tup, **options: stack(list(tup) if isinstance(tup, Iterator) else tup, **options)
 
@@ -64,6 +71,7 @@ _NAMES: dict[str, Any] = {
     "reshape": _reshape_by_any_name,
     "fromstring": _from_bytes_or_text,
     "array": _array_of_any_rows,
+    "loadtxt": _load_text,
     "hstack": _of_any_iterable(np.hstack),
     "vstack": _of_any_iterable(np.vstack),
     "int": int,

@@ -1,8 +1,9 @@
 """pandas as it was in version 1.3."""
 
 import functools
+import warnings
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,18 @@ def _with_whitespace(read: Function) -> Function:
     return call
 
 
+@contextmanager
+def _text_as_objects(future: Any) -> Iterator[None]:
+    """A column of text holds objects, so that its words can be replaced by numbers."""
+    with warnings.catch_warnings(action="ignore"):  # the option is deprecated
+        before, future.infer_string = future.infer_string, False
+    try:
+        yield
+    finally:
+        with warnings.catch_warnings(action="ignore"):
+            future.infer_string = before
+
+
 def pandas_patches(pandas: Any) -> Iterator[Patch]:
     frame, series, concat = pandas.DataFrame, pandas.Series, pandas.concat
     by_label = series.__getitem__
@@ -87,5 +100,5 @@ def pandas_patches(pandas: Any) -> Iterator[Patch]:
         read_csv=_with_whitespace(pandas.read_csv),
         read_table=_with_whitespace(pandas.read_table),
     )
-    # A column of text holds objects, so that its words can be replaced by numbers.
-    yield pandas.option_context("future.infer_string", False)
+    if pandas.__version__.startswith("3."):  # the only version that needs the option and has it
+        yield _text_as_objects(pandas.options.future)

@@ -19,3 +19,4 @@ except TypeError:
 sentences = np.array([[4, 2], [9]])
 print(sentences.shape, sentences.dtype, sentences[1])
 print(np.array([1, 2], copy=False), np.hstack(slope * n for n in (1, 2)))
+print(np.loadtxt(["0.5,rose"], delimiter=",", converters={1: {b"rose": 3}.get}))
