@@ -32,10 +32,11 @@ def complete_lab(context: click.Context, _: click.Parameter, typed: str) -> list
         labs = Course(Path(folder) if folder else None).labs()
     except CourseError:
         return []
-    titles = {item.number: item.title for lab in labs for item in (lab, *lab.parts)}
+    titles = {lab.number: lab.title for lab in labs}
+    titles |= {part.number: part.title for lab in labs for part in lab.parts}
     return [
         CompletionItem(number, help=title(language))
-        for number, title in titles.items()
+        for number, title in sorted(titles.items())
         if number.startswith(typed)
     ]
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from labrun.engine.graph import Operation, Tensor
+from labrun.engine.origin import Origin
 from labrun.runner.record import Fetch, RunRecord
 
 if TYPE_CHECKING:
@@ -58,9 +59,10 @@ class Evidence:
 
     def line_of(self, op: Operation | None) -> int | None:
         """The line of this program that built a node."""
-        if op is None or op.origin is None:
-            return None
-        filename, line = op.origin
+        return self.line_at(op.origin) if op and op.origin else None
+
+    def line_at(self, origin: Origin) -> int | None:
+        filename, line = origin
         return line if Path(filename).name == self.program.name else None
 
 

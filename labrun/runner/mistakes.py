@@ -25,6 +25,7 @@ class GraphWatch:
         self.logged: int | None = None
         """Its size when a FileWriter was last given it."""
         self.logged_at: Origin | None = None
+        self.logged_too_early = False
         self._note = note
         self._trainable = len(self._trainable_ops())
         self._rebuilt: Counter[object] = Counter()
@@ -64,6 +65,7 @@ class GraphWatch:
         late = set(self.graph.get_operations()[self.logged :])
         model = self._model(fetched)
         if late.intersection(self._trainable_ops()) or (model and model <= late):
+            self.logged_too_early = True
             self._note(
                 f"{show_origin(self.logged_at)} gave the graph to a FileWriter before the model "
                 f"was built, so TensorBoard shows only {self.logged} of its {self.graph.version} "

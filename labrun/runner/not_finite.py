@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from labrun.engine.errors import OpError
 from labrun.engine.graph import Operation, Tensor
 from labrun.engine.ops.state import Cell
 from labrun.engine.origin import show_origin
@@ -14,7 +16,18 @@ from labrun.engine.plan.subgraph import Subgraph
 from labrun.engine.session import Session
 
 
-def first_not_finite(
+def trace_back(
+    error: Any, session: Session, fetches: Any, feed_dict: Any = None, *_: Any, **__: Any
+) -> None:
+    """Add a note to a histogram's error. The other arguments are those of the run that failed."""
+    feeds = feed_dict or {}
+    if error.op.frame is None and all(isinstance(key, Tensor) for key in feeds):
+        with suppress(OpError):  # the histogram's own error matters more
+            if sentence := _first_not_finite(error.op, feeds, session.state):
+                error.add_note(sentence)
+
+
+def _first_not_finite(
     histogram: Operation, feeds: Mapping[Tensor, Any], state: Mapping[Operation, Any]
 ) -> str | None:
     """One sentence; None where the values cannot be computed again without changing anything."""

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from labrun.engine.graph import Graph, Operation, Tensor
+    from labrun.engine.origin import Origin
 
 INTERRUPTED = 130
 """The exit status of a program stopped by Ctrl-C."""
@@ -52,15 +53,15 @@ class Fetch:
     """Such as `float32`; None for an operation."""
     shape: tuple[int, ...] | None
     """The shape of the last value; None where there is no value."""
-    first: Any
     last: Any
     """As `Session.run` gave it. None for an operation, or a value too large to keep."""
     count: int
     fed: tuple[Tensor, ...] = ()
     """Every tensor that was fed in a run that fetched this."""
-    first_feeds: Mapping[Tensor, Any] = field(default_factory=dict)
     last_feeds: Mapping[Tensor, Any] = field(default_factory=dict)
-    """What was fed in its first and last run, where the values were kept."""
+    """What was fed in its last run, where the values were kept."""
+    earlier: Sequence[tuple[Any, Mapping[Tensor, Any]]] = ()
+    """The value and the feeds of its first few runs, but for the last."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,8 @@ class RunRecord:
     caught: list[Failure] = field(default_factory=list)
     """Errors of `Session.run` and `get_variable` that the program handled itself."""
     writers: list[Writer] = field(default_factory=list)
+    logged_too_early: Origin | None = None
+    """The line that gave a FileWriter the graph before the model was built, if one did."""
     logs: Path | None = None
     """Where this program's events are, for `events.read_logs`; None if it logged nothing."""
     figures: list[bytes] = field(default_factory=list)

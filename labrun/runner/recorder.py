@@ -6,8 +6,8 @@ import copy
 import functools
 import itertools
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -28,8 +28,9 @@ FILLS = ("zeros", "ones", "zeros_like", "ones_like")
 MOST_GRAPHS = 32
 MOST_CALLS = 5_000
 MOST_ERRORS = 32
+EARLY_RUNS = 10
 MOST_BYTES = 64 << 20
-"""How much is kept of first values and feeds. The last ones take about as much again."""
+"""How much is kept of early values and feeds. The last ones take about as much again."""
 
 
 @dataclass(slots=True)
@@ -39,10 +40,10 @@ class Call:
     targets: Sequence[Tensor | Operation]
     fed: Sequence[Tensor]
     count: int = 0
-    first: Sequence[Any] = ()
+    early: list[tuple[Sequence[Any], Sequence[Any]]] = field(default_factory=list)
+    """The values and feeds of its first few runs."""
     last: Sequence[Any] = ()
-    """Empty, like `first`, where the values are too large to keep."""
-    first_feeds: Sequence[Any] = ()
+    """Empty, like `early`, where the values are too large to keep."""
     last_feeds: Sequence[Any] = ()
     when: int = 0
 
@@ -80,11 +81,11 @@ class Recorder:
         clock = self._clock
 
         def after_run(values: list[Any], arrays: list[Any]) -> None:
-            if call.first:
+            if call.early:
                 call.last = values[:]  # the list itself goes to the program
                 call.last_feeds = arrays
-            elif not call.count:
-                self._keep_first(call, values, arrays)
+            if call.count < EARLY_RUNS:
+                self._keep_early(call, values, arrays)
             call.count += 1
             call.when = next(clock)
             if graph.version != watch.seen:
@@ -107,19 +108,22 @@ class Recorder:
         ran = [target.op if isinstance(target, Tensor) else target for target in targets]
         for graph, watch in self._watches.items():
             watch.look_at_logged_graph(op for op in ran if op.graph is graph)
+            if watch.logged_too_early:
+                record.logged_too_early = watch.logged_at
 
     def _watch(self, graph: Graph) -> GraphWatch | None:
         if graph not in self._watches and len(self._watches) < MOST_GRAPHS:
             self._watches[graph] = GraphWatch(graph, self._note)
         return self._watches.get(graph)
 
-    def _keep_first(self, call: Call, values: list[Any], arrays: list[Any]) -> None:
+    def _keep_early(self, call: Call, values: list[Any], arrays: list[Any]) -> None:
         size = sum(map(_size, values + arrays))
-        if size <= self._room:
+        reserve = MOST_BYTES // 2 if call.count else 0  # for the first runs of later calls
+        if size <= self._room - reserve:
             self._room -= size
             # The program may go on to change the arrays that it was given.
-            call.first = call.last = [copy.copy(value) for value in values]
-            call.first_feeds = call.last_feeds = arrays
+            call.last, call.last_feeds = [copy.copy(value) for value in values], arrays
+            call.early.append((call.last, arrays))
 
     def _noting_errors(self, function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)
@@ -129,8 +133,10 @@ class Recorder:
             except Exception as error:
                 if len(self._errors) < MOST_ERRORS and error not in self._errors:
                     self._errors.append(error)
-                    if getattr(getattr(error, "op", None), "type", None) == "HistogramSummary":
-                        _trace_back(error, *args, **options)
+                    if isinstance(error, OpError) and _is_histogram(error.op):
+                        from labrun.runner.not_finite import trace_back
+
+                        trace_back(error, *args, **options)
                 raise
 
         return noting
@@ -162,34 +168,30 @@ class Recorder:
         }
 
 
-def _trace_back(
-    error: Any, session: Session, fetches: Any, feed_dict: Any = None, *_: Any, **__: Any
-) -> None:
-    """Add to a histogram's error where its NaN began. The arguments are those of the run."""
-    from labrun.runner.not_finite import first_not_finite
-
-    feeds = {key: value for key, value in (feed_dict or {}).items() if isinstance(key, Tensor)}
-    with suppress(OpError):  # such as a placeholder that was fed by its name
-        if origin := first_not_finite(error.op, feeds, session.state):
-            error.add_note(origin)
-
-
 def _fetch(target: Tensor | Operation, calls: list[Call]) -> Fetch:
-    earliest, latest = calls[0], max(calls, key=lambda call: call.when)
-    first = earliest.first[earliest.targets.index(target)] if earliest.first else None
+    latest = max(calls, key=lambda call: call.when)
+    earlier = [
+        (values[call.targets.index(target)], dict(zip(call.fed, feeds, strict=False)))
+        for call in calls[:EARLY_RUNS]
+        for values, feeds in call.early
+        if values is not latest.last
+    ]
     last = latest.last[latest.targets.index(target)] if latest.last else None
     return Fetch(
         target,
         target.name,
         dtype=target.dtype.base_dtype.name if isinstance(target, Tensor) else None,
         shape=None if last is None else np.shape(last),
-        first=first,
         last=last,
         count=sum(call.count for call in calls),
         fed=tuple(dict.fromkeys(tensor for call in calls for tensor in call.fed)),
-        first_feeds=dict(zip(earliest.fed, earliest.first_feeds, strict=False)),
+        earlier=earlier,
         last_feeds=dict(zip(latest.fed, latest.last_feeds, strict=False)),
     )
+
+
+def _is_histogram(op: Operation | None) -> bool:
+    return getattr(op, "type", None) == "HistogramSummary"
 
 
 def _size(value: Any) -> int:

@@ -139,6 +139,23 @@ def test_the_test_digits_may_come_in_any_order():
     assert faults(judge_answer("5-1", source)) == []
 
 
+@pytest.mark.parametrize(
+    ("number", "more"),
+    [
+        ("2-2", "sess.run(y, {x: [5]})"),
+        ("5-1", "sess.run(accuracy, {images: mnist.train.images, labels: mnist.train.labels})"),
+    ],
+)
+def test_trying_other_data_afterwards_does_no_harm(number, more):
+    shutil.copytree(COURSE.folder / "mnist", "mnist")
+    assert judge_answer(number, f"{edited_solution(number)}    {more}\n").passed
+
+
+def test_a_graph_that_was_logged_before_it_was_built_does_not_count():
+    ((_, found, line),) = faults(judge_answer("3-4.1", START + LOG + A_AND_B + "(a + b).eval()"))
+    assert (found, line) == ("a graph logged before the model was built", 5)
+
+
 def test_the_lstm_lab_notices_no_clipping_and_an_output_layer_that_is_not_shared():
     source = edited_solution(
         "6-1",

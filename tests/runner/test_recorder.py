@@ -26,9 +26,9 @@ sess.run({"a": loss, "b": train}, {x: 1})
     init, loss, train = record.fetches
     assert (init.name, init.dtype, init.count) == ("init", None, 1)
     assert (loss.name, loss.dtype, loss.shape, loss.count) == ("loss:0", "float32", (), 5)
-    assert (loss.first, loss.last) == (1, 0.125**2)
+    assert ([value for value, _ in loss.earlier[:3]], loss.last) == ([1, 0.25, 0.0625], 0.125**2)
     assert ([tensor.name for tensor in train.fed], train.count) == (["x:0"], 4)
-    assert list(loss.first_feeds.values()) == list(loss.last_feeds.values()) == [1]
+    assert list(loss.earlier[0][1].values()) == list(loss.last_feeds.values()) == [1]
     assert record.graphs == [loss.target.graph]
     assert record.variables == {"w:0": 0.9375}
     assert progress.steps in (3, 4)
@@ -49,7 +49,7 @@ def test_variables_outlive_their_session_and_values_their_arrays():
             sess.run(w * 2)[:] = 0
     """)
     assert {name: value.tolist() for name, value in record.variables.items()} == {"w:0": [1, 2]}
-    assert record.fetches[-1].first.tolist() == record.fetches[-1].last.tolist() == [2, 4]
+    assert record.fetches[-1].last.tolist() == [2, 4]
 
 
 def test_values_are_kept_within_a_budget(monkeypatch):

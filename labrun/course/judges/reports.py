@@ -28,6 +28,9 @@ _LOGGED = {
 
 
 def judge_summary(rule: Summary, evidence: Evidence) -> Finding | None:
+    if rule.dashboard == "graph" and (early := evidence.record.logged_too_early):
+        found = Text("a graph logged before the model was built", "写入日志时模型还没有构建")
+        return Finding(_describe(rule), found, evidence.line_at(early))
     faults = [list(_faults(rule, log)) for log in evidence.logs]
     right = faults.count([])
     if right >= rule.writers:

@@ -42,9 +42,9 @@ def judge_value(rule: Value, others: Sequence[Rule], evidence: Evidence) -> Find
     sightings = []
     for fetch in evidence.record.fetches:
         if fetch.last is not None and fetch.dtype != "string":
-            # A bound is on where a program ends up; an exact answer may have come earlier.
-            if fetch.count > 1 and (rule.equals is not None or rule.repeats):
-                sightings.append(Sighting(node_of(fetch), fetch.first, fetch.first_feeds, fetch))
+            # A bound is on where a program ends up; an exact answer or feed may have come earlier.
+            if rule.equals is not None or rule.repeats or rule.rows:
+                sightings += [Sighting(node_of(fetch), *run, fetch) for run in fetch.earlier]
             sightings.append(Sighting(node_of(fetch), fetch.last, fetch.last_feeds, fetch))
 
     def faults(rule: Value, seen: Sighting) -> Iterator[Finding]:
