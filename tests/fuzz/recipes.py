@@ -51,6 +51,15 @@ def binary(p):
     return f"tf.{_one_of(p, names)}({x}, {_broadcastable(p, x)})"
 
 
+@recipe(3)
+def with_a_plain_constant(p):
+    """The operands that a plan may simplify away."""
+    x = p.pick("f")
+    plain = p.choice(["0", "1", "2", f"tf.zeros_like({x})", f"tf.ones({[2, *x.shape]}, {x}.dtype)"])
+    a, b = p.sample([x, plain], 2)
+    return f"{a} {_one_of(p, '+ - * / **')} {b}"
+
+
 @recipe()
 def logical(p):
     x = p.pick("b")

@@ -133,7 +133,7 @@ class Division(Binary, family=True):
             return function
 
         def checked(x: Any, y: Any, **out: Any) -> Any:
-            if not y.all():
+            if x.size and not y.all():
                 raise ValueError("Integer division by zero.")
             return function(x, y, **out)
 

@@ -93,10 +93,12 @@ class GatherV2(OpDef):
     def gradient(self, *grads: Any) -> Gradients:
         params, indices, axis = self.inputs
         sizes, flat = shape(params), reshape(indices, [-1])
+        count = shape(flat)  # -1 would not do for an empty tensor
         if self.ints(2) == 0:
-            return [IndexedSlices(reshape(grads[0], concat([[-1], sizes[1:]], 0)), flat, sizes)]
+            return [IndexedSlices(reshape(grads[0], concat([count, sizes[1:]], 0)), flat, sizes)]
         axis = cast(axis, dtypes.int32) % rank(params)
-        blocks = reshape(grads[0], [reduce_prod(sizes[:axis]), -1, reduce_prod(sizes[axis + 1 :])])
+        before, after = reduce_prod(sizes[:axis]), reduce_prod(sizes[axis + 1 :])
+        blocks = reshape(grads[0], [before, count[0], after])
         total = unsorted_segment_sum(transpose(blocks, [1, 0, 2]), flat, sizes[axis])
         return [reshape(transpose(total, [1, 0, 2]), sizes)]
 

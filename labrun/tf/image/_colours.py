@@ -57,7 +57,7 @@ def adjust_brightness(image: Any, delta: Any) -> Tensor:
 def adjust_contrast(images: Any, contrast_factor: Any) -> Tensor:
     def stretched(x: Tensor) -> Tensor:
         mean = reduce_mean(x, [-3, -2], True)
-        return (x - mean) * contrast_factor + mean
+        return mean + (x - mean) * contrast_factor
 
     return _as_floats(images, "adjust_contrast", stretched)
 
