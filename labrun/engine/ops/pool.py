@@ -73,8 +73,9 @@ class MaxPool(Pooling):
     kinds = REAL
 
     def kernel(self) -> Kernel:
+        # fmax passes over NaN, as TensorFlow's pooling does.
         windows, lowest = self.windows(self.shape()), self.dtype.min
-        return lambda images: _combine(np.maximum, windows, windows.pad(images, filler=lowest))
+        return lambda images: _combine(np.fmax, windows, windows.pad(images, filler=lowest))
 
     def gradient(self, *grads: Any) -> Gradients:
         return [MaxPoolGrad.apply(self.inputs[0], self.output, grads[0], **self.attrs)]

@@ -25,10 +25,10 @@ def _shifted(logits: Array) -> Array:
 
     numpy is slow along a short axis, so with few classes the memory is transposed too.
     """
-    by_class = logits.reshape(-1, logits.shape[-1]).T
+    by_class = (logits if logits.ndim == 2 else logits.reshape(-1, logits.shape[-1])).T
     if len(by_class) <= _FEW_CLASSES:
         by_class = np.ascontiguousarray(by_class)
-    return by_class - np.maximum.reduce(by_class, 0)  # type: ignore[no-any-return]
+    return by_class - np.maximum.reduce(by_class, 0, initial=-np.inf)  # type: ignore[no-any-return]
 
 
 def _softmax(shifted: Array) -> tuple[Array, Array]:

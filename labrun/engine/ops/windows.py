@@ -69,6 +69,8 @@ def result_sizes(
             raise ValueError(
                 f"Expected {key} of the form [1, height, width, 1], found {list(given)}."
             )
+    if attrs["padding"] == "SAME":  # the window's size does not matter, known or not
+        window = (1, 1)
     return [
         None if size is None or span is None else _axis(attrs, index, size, span).steps
         for index, size, span in zip((1, 2), image[1:3], window, strict=True)
