@@ -1,6 +1,8 @@
 """Properties that hold for any graph. These need no TensorFlow."""
 
 import copy
+import itertools
+import operator
 
 import numpy as np
 import pytest
@@ -97,3 +99,17 @@ def test_the_comparison_notices(change, kind):
     step = {"line": "t0 = tf.f()", "static": [1], "shape": [1], "dtype": "float32", "value": [1.0]}
     assert not list(differences([step], [step]))
     assert [found for found, _ in differences([step], [step | change])] == [f"{kind}: tf.f"]
+
+
+@pytest.mark.parametrize("name", ["add", "sub", "mul", "truediv", "pow"])
+def test_every_operand_that_a_plan_may_simplify_away(name):
+    """Random graphs meet each of these too seldom."""
+    function, value = getattr(operator, name), np.float32([1.5, 3])
+    with tf.Graph().as_default(), tf.Session() as session, np.errstate(all="ignore"):
+        x = tf.placeholder(tf.float32, [2])
+        for number, shape in itertools.product([0, 1, 2], [(), (2,), (3, 2)]):
+            plain = np.full(shape, number, np.float32)
+            found = session.run([function(x, plain), function(plain, x)], {x: value})
+            np.testing.assert_allclose(
+                found, [function(value, plain), function(plain, value)], 1e-6
+            )

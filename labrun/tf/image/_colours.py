@@ -8,7 +8,7 @@ from typing import Any
 from labrun.engine import dtypes
 from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import convert_to_tensor
-from labrun.engine.ops.arithmetic import maximum, minimum, multiply
+from labrun.engine.ops.arithmetic import add, maximum, minimum, multiply
 from labrun.engine.ops.cast import cast
 from labrun.engine.ops.checks import ensure_shape
 from labrun.engine.ops.colour import hsv_to_rgb, rgb_to_hsv
@@ -57,7 +57,7 @@ def adjust_brightness(image: Any, delta: Any) -> Tensor:
 def adjust_contrast(images: Any, contrast_factor: Any) -> Tensor:
     def stretched(x: Tensor) -> Tensor:
         mean = reduce_mean(x, [-3, -2], True)
-        return mean + (x - mean) * contrast_factor
+        return add(multiply(x - mean, contrast_factor), mean)
 
     return _as_floats(images, "adjust_contrast", stretched)
 
