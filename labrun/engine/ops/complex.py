@@ -83,8 +83,12 @@ def _also_of_reals(
     return function
 
 
-real, conj = _also_of_reals(Real, lambda x: x), _also_of_reals(Conj, lambda x: x)
+real = _also_of_reals(Real, lambda x: x)
 imag, angle = _also_of_reals(Imag, zeros_like), _also_of_reals(Angle, zeros_like)
+
+
+def conj(x: Any, name: str | None = None) -> Tensor:
+    return _also_of_reals(Conj, lambda x: x)(x, name)
 
 
 class FFT(OfComplex):

@@ -28,14 +28,18 @@ def shorter(rows: int | None, columns: int | None) -> int | None:
     return None if rows is None or columns is None else min(rows, columns)
 
 
-def matrix_transpose(a: Any, name: str | None = "matrix_transpose") -> Tensor:
+def matrix_transpose(
+    a: Any, name: str | None = "matrix_transpose", conjugate: bool = False
+) -> Tensor:
     with name_scope(name, "matrix_transpose", [a]):
         a = convert_to_tensor(a, name="a")
         if a.dims is None:
             last = rank(a) - 1
-            return transpose(a, concat([create.range(last - 1), [last, last - 1]], 0))
+            return transpose(
+                a, concat([create.range(last - 1), [last, last - 1]], 0), conjugate=conjugate
+            )
         count = len(matrices(a.dims)[0])
-        return transpose(a, [*range(count), count + 1, count])
+        return transpose(a, [*range(count), count + 1, count], conjugate=conjugate)
 
 
 class MatrixDiag(OpDef):

@@ -12,10 +12,11 @@ from labrun.engine import dtypes, memory, shapes
 from labrun.engine.graph import Graph, Operation, Tensor, name_scope
 from labrun.engine.node import Composite, Operand
 from labrun.engine.opdef import NUMBER, Gradients, Kernel, OpDef, Spec, convert_to_tensor
+from labrun.engine.ops import create
 from labrun.engine.ops.arithmetic import maximum
+from labrun.engine.ops.broadcast import broadcast_to
 from labrun.engine.ops.cast import cast
-from labrun.engine.ops.create import ones
-from labrun.engine.ops.layout import concat, transpose
+from labrun.engine.ops.layout import concat, stack, transpose
 from labrun.engine.ops.logic import only_where, where
 from labrun.engine.ops.reduce import reduce_prod
 from labrun.engine.ops.shape import rank, reshape, shape, squeeze
@@ -109,8 +110,23 @@ def gather(
     validate_indices: bool | None = None,  # without effect in TensorFlow too
     name: str | None = None,
     axis: Any = None,
+    batch_dims: int = 0,
 ) -> Tensor:
-    return GatherV2.apply(params, indices, 0 if axis is None else axis, name=name)
+    if not batch_dims:
+        return GatherV2.apply(params, indices, 0 if axis is None else axis, name=name)
+    with name_scope(name, "GatherV2", [params, indices]) as scope:
+        indices = convert_to_tensor(indices, name="indices")
+        count, sizes = len(indices.dims or ()), shape(indices)
+        if not 0 < batch_dims <= count or axis not in (None, batch_dims):
+            raise ValueError(
+                f"Expected batch_dims within the indices' known rank, and that same axis, found "
+                f"{batch_dims} and {axis} for shape {indices.shape}."
+            )
+        batch = [
+            reshape(create.range(sizes[n]), [-1] + [1] * (count - n - 1)) for n in range(batch_dims)
+        ]
+        places = [broadcast_to(cast(numbers, indices.dtype), sizes) for numbers in batch]
+        return gather_nd(params, stack([*places, indices], -1), scope)
 
 
 class UnsortedSegmentSum(OpDef):
@@ -144,7 +160,7 @@ class UnsortedSegmentSum(OpDef):
 
 def by_segment(table: Tensor, ids: Tensor) -> Tensor:
     """The table's row for each id, and zeros for a negative one."""
-    per_row = concat([shape(ids), ones([rank(table) - 1], dtypes.int32)], 0)
+    per_row = concat([shape(ids), create.ones([rank(table) - 1], dtypes.int32)], 0)
     return only_where(reshape(ids >= 0, per_row), gather(table, maximum(ids, 0)))
 
 

@@ -246,8 +246,14 @@ def invert_permutation(x: Any, name: str | None = None) -> Tensor:
     return InvertPermutation.apply(x, name=name)
 
 
-def transpose(a: Any, perm: Any = None, name: str | None = "transpose") -> Tensor:
+def transpose(
+    a: Any, perm: Any = None, name: str | None = "transpose", conjugate: bool = False
+) -> Tensor:
     with name_scope(name, "transpose", [a]) as scope:
+        if conjugate:
+            from labrun.engine.ops.complex import conj  # few programs need the module
+
+            a = conj(a)
         if perm is None:
             a = convert_to_tensor(a, name="a")
             if a.dims is None:

@@ -14,14 +14,14 @@ from labrun.engine.ops import create
 from labrun.engine.ops.arithmetic import maximum
 from labrun.engine.ops.broadcast import broadcast_to
 from labrun.engine.ops.cast import Cast, cast
-from labrun.engine.ops.gather import gather, gather_nd
+from labrun.engine.ops.gather import gather
 from labrun.engine.ops.layout import stack, transpose
 from labrun.engine.ops.logic import where
 from labrun.engine.ops.reduce import reduce_max
 from labrun.engine.ops.shape import expand_dims, identity, reshape, shape, size
 from labrun.engine.static import static_value
 from labrun.engine.tensor_shape import TensorShape, as_dims
-from labrun.tf._maths.sizes import sizes_of
+from labrun.tf._maths.sizes import known_rank, sizes_of
 
 
 def sequence_mask(
@@ -76,8 +76,7 @@ def batch_gather(params: Any, indices: Any, name: str | None = None) -> Tensor:
     """Each row of `indices` picks from its own row of `params`."""
     with name_scope(name, "BatchGather", [params, indices]):
         indices = convert_to_tensor(indices, name="indices")
-        grid = meshgrid(*map(create.range, sizes_of(indices)), indexing="ij")
-        return gather_nd(params, stack([*(cast(x, indices.dtype) for x in grid[:-1]), indices], -1))
+        return gather(params, indices, batch_dims=known_rank(indices) - 1)
 
 
 def shape_n(input: Sequence[Any], out_type: Any = dtypes.int32, name: Any = None) -> list[Tensor]:

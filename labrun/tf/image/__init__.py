@@ -48,6 +48,7 @@ from labrun.tf.image._geometry import (
     pad_to_bounding_box,
     random_flip_left_right,
     random_flip_up_down,
+    resize_image_with_pad,
     resize_images,
     resize_with_crop_or_pad,
     rot90,

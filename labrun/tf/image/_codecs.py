@@ -108,11 +108,20 @@ def decode_png(contents: Any, channels: int = 0, dtype: Any = "uint8", name: Any
 
 
 def decode_jpeg(
-    contents: Any, channels: int = 0, ratio: int = 1, dct_method: str = "", name: Any = None
+    contents: Any,
+    channels: int = 0,
+    ratio: int = 1,
+    fancy_upscaling: bool = True,
+    try_recover_truncated: bool = False,
+    acceptable_fraction: float = 1,
+    dct_method: str = "",
+    name: Any = None,
 ) -> Tensor:
     """Pillow decodes as TensorFlow does with INTEGER_ACCURATE, which is not its default."""
     if ratio not in (1, 2, 4, 8) or dct_method not in ("", "INTEGER_ACCURATE"):
         raise ValueError("Expected a ratio of 1, 2, 4 or 8, and dct_method INTEGER_ACCURATE.")
+    if not fancy_upscaling or try_recover_truncated or acceptable_fraction != 1:
+        raise ValueError("JPEG files are read whole and with fancy_upscaling: keep those defaults.")
     return DecodeJpeg.apply(contents, name=name, channels=channels, ratio=ratio)
 
 

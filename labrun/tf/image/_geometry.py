@@ -15,6 +15,7 @@ from labrun.engine.ops.functions import round
 from labrun.engine.ops.logic import where
 from labrun.engine.ops.pad import pad
 from labrun.engine.ops.random import random_uniform
+from labrun.engine.ops.reduce import reduce_max
 from labrun.engine.ops.shape import expand_dims, identity, squeeze
 from labrun.engine.static import static_value
 from labrun.tf._maths.sizes import sizes_of
@@ -171,3 +172,19 @@ def resize_images(
         if _batch_axes(x):
             return _RESIZERS[method](x, size, align_corners)
         return squeeze(_RESIZERS[method](expand_dims(x, 0), size, align_corners), [0])
+
+
+def resize_image_with_pad(
+    image: Any,
+    target_height: Any,
+    target_width: Any,
+    method: int = ResizeMethod.BILINEAR,
+    align_corners: bool = False,
+) -> Tensor:
+    with name_scope("resize_image_with_pad", values=[image]):
+        x = _images(image)
+        old, target = (cast(n, dtypes.float32) for n in (_area(x), [target_height, target_width]))
+        exact = old / reduce_max(old / target)
+        before = maximum(cast((target - exact) / 2, dtypes.int32), 0)
+        resized = resize_images(x, cast(exact, dtypes.int32), method, align_corners)
+        return pad_to_bounding_box(resized, before[0], before[1], target_height, target_width)

@@ -42,3 +42,17 @@ try:
         print(sess.run(step))
 except tf.errors.OutOfRangeError:
     print("OutOfRangeError", sess.run(counter))
+print(
+    sess.run(
+        [
+            tf.gather(x, [[2, 1], [0, 0]], batch_dims=1),
+            tf.gather(x, [[2], [0]], axis=1, batch_dims=1),
+        ]
+    )
+)
+c = tf.constant([[1 + 2j, 3 - 1j]])
+print(
+    sess.run(
+        [tf.transpose(c, conjugate=True), tf.matrix_transpose(c, conjugate=True), tf.conj(x=c)]
+    )
+)

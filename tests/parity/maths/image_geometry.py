@@ -47,3 +47,4 @@ begin, size = sess.run([begin, size])
 print(begin[2], size[2], (begin + size)[:2] <= [40, 60], size[0] * size[1] >= 240)
 for padding, rates in [("SAME", [1, 2, 1, 1]), ("VALID", [1, 1, 1, 1])]:
     show(tf.extract_image_patches(batch, [1, 2, 3, 1], [1, 1, 2, 1], rates, padding))
+show(tf.image.resize_image_with_pad(image, 6, 3))
