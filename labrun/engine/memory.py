@@ -6,6 +6,7 @@ kernels do. So blocks are kept, and one is free again when no array refers to it
 
 from __future__ import annotations
 
+import functools
 import math
 import sys
 import threading
@@ -18,28 +19,35 @@ from labrun.engine.values import Array
 
 POOLED_FROM = 1 << 17  # bytes; the allocator is quick for less
 _POOLED_UP_TO = 1 << 26
-_CAPACITY = 1 << 28
+_CAPACITY = 1 << 28  # after this many new bytes, the unused blocks are given back
 _ALIGNMENT = 64
 
-_blocks: dict[int, list[tuple[Array, int]]] = {}  # by size: each block and its aligned start
+Entry = tuple[Array, int]  # a block, and its aligned start
+_blocks: dict[int, list[Entry]] = {}  # by size
 _lock = threading.Lock()
 _held = 0
 
-
-def _references(entry: tuple[Array, int]) -> int:
-    return sys.getrefcount(entry[0])
-
-
-_UNUSED = _references((np.empty(1), 0))
+# Smaller arrays come from the heap. glibc returns its free top to the system at every step,
+# unless it has once seen a large block freed.
+np.empty(31 << 20, np.uint8)
 
 
-def _take(size: int) -> tuple[Array, int]:
-    global _held
-    for entry in _blocks.get(size, ()):
-        if _references(entry) == _UNUSED:
+def _unused(entries: list[Entry], references: int) -> Entry | None:
+    for entry in entries:
+        if sys.getrefcount(entry[0]) == references:
             return entry
-    if _held + size > _CAPACITY:  # start again: the shapes in use have changed
-        _blocks.clear()
+    return None
+
+
+# How many references an unused block has, counted the same way, as Pythons differ in this.
+_UNUSED = next(count for count in range(1, 4) if _unused([(np.empty(1), 0)], count))
+
+
+def _new_block(size: int) -> Entry:
+    global _held
+    if _held + size > _CAPACITY:  # the shapes in use may have changed
+        for entries in _blocks.values():
+            entries[:] = [entry for entry in entries if not _unused([entry], _UNUSED)]
         _held = 0
     block = np.empty(size + _ALIGNMENT, np.uint8)
     entry = block, -block.ctypes.data % _ALIGNMENT
@@ -53,8 +61,9 @@ def empty(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
     if not POOLED_FROM <= size <= _POOLED_UP_TO or dtype.hasobject:
         return np.empty(shape, dtype)
     step = 1 << (size.bit_length() - 3)  # near sizes share blocks
+    size = -(-size // step) * step
     with _lock:
-        block, start = _take(-(-size // step) * step)
+        block, start = _unused(_blocks.get(size, []), _UNUSED) or _new_block(size)
         return np.ndarray(shape, dtype, block, start)
 
 
@@ -68,14 +77,23 @@ def order_of(array: Array) -> tuple[int, ...]:
     """An array's axes as they lie in memory, outermost first."""
     if array.flags.c_contiguous or 0 in array.strides:
         return tuple(range(array.ndim))
-    steps = [-abs(stride) for stride in array.strides]
-    return tuple(sorted(range(array.ndim), key=steps.__getitem__))
+    return _by_stride(array.strides)
+
+
+@functools.lru_cache(1024)
+def _by_stride(strides: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(sorted(range(len(strides)), key=lambda axis: -abs(strides[axis])))
 
 
 def ordered(shape: tuple[int, ...], dtype: np.dtype[Any], order: Sequence[int]) -> Array:
     """An empty array whose axes lie in memory in the given order."""
-    array = empty(tuple([shape[axis] for axis in order]), dtype)
-    return array.transpose([order.index(axis) for axis in range(len(shape))])
+    stored, axes = _layout(shape, tuple(order))
+    return empty(stored, dtype).transpose(axes)
+
+
+@functools.lru_cache(1024)
+def _layout(shape: tuple[int, ...], order: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
+    return tuple(shape[axis] for axis in order), tuple(map(order.index, range(len(shape))))
 
 
 def like(array: Array, dtype: np.dtype[Any]) -> Array:
@@ -83,3 +101,14 @@ def like(array: Array, dtype: np.dtype[Any]) -> Array:
     if array.flags.c_contiguous:
         return empty(array.shape, dtype)
     return ordered(array.shape, dtype, order_of(array))
+
+
+def pixel_order(images: Array) -> list[int]:
+    """The axes as they lie in memory, but with the channels last."""
+    last = images.ndim - 1
+    return [*(axis for axis in order_of(images) if axis != last), last]
+
+
+def pixels(images: Array) -> Array:
+    """The images transposed so that they reshape to [pixels, channels] without a copy."""
+    return images.transpose(pixel_order(images))

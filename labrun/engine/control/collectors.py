@@ -35,7 +35,8 @@ class _Stack(_Tape):
     def result(self, reverse: bool) -> Any:
         if not self:
             return self.nothing()
-        whole = memory.empty((len(self), *self[0].shape), self.row.dtype.numpy)
+        order = [0, *(1 + axis for axis in memory.order_of(self[0]))]
+        whole = memory.ordered((len(self), *self[0].shape), self.row.dtype.numpy, order)
         return np.stack(super().result(reverse), out=whole)
 
 
@@ -49,7 +50,8 @@ class _Join(_Tape):
     def result(self, reverse: bool) -> Any:
         if not self:
             return self.nothing()
-        whole = memory.empty((sum(map(len, self)), *self[0].shape[1:]), self.row.dtype.numpy)
+        shape = (sum(map(len, self)), *self[0].shape[1:])
+        whole = memory.ordered(shape, self.row.dtype.numpy, memory.order_of(self[0]))
         return np.concatenate(super().result(reverse), out=whole)
 
 

@@ -19,6 +19,7 @@ from labrun.engine import dtypes, shapes
 from labrun.engine.autodiff import backpropagate, carries_gradient
 from labrun.engine.control.collectors import COLLECTORS, JOIN, STACK, SUM, TAPE
 from labrun.engine.control.frames import Body, Enclosing, Surroundings, new_frame
+from labrun.engine.control.totals import SumOverSteps
 from labrun.engine.graph import Tensor
 from labrun.engine.opdef import Gradients, Kernel, Spec, convert_to_tensor
 from labrun.engine.ops.broadcast import broadcast_to
@@ -214,11 +215,15 @@ class Loop(Enclosing):
             values, indices = self.collect(flow.values, JOIN), self.collect(flow.indices, JOIN)
             values = reshape(values, concat([shape(indices), sizes[1:]], 0))
             return IndexedSlices(values, indices, sizes)
-        total = None
-        if flow.op.frame == self.body.frame:
-            total = flow.op.definition.summed_over_steps(lambda x: self.collect(x, JOIN))
         # With no steps and no static shape, the sum is a bare zero.
-        return broadcast_to(self.collect(flow, SUM) if total is None else total, sizes)
+        total = broadcast_to(self.collect(flow, SUM), sizes)
+        if flow.op.frame != self.body.frame:
+            return total
+        at_once = flow.op.definition.summed_over_steps(lambda x: self.collect(x, JOIN))
+        if at_once is None:
+            return total
+        rows = self.collect(flow.op.inputs[0], JOIN)
+        return SumOverSteps.apply(broadcast_to(at_once, sizes), total, rows, self.outputs[0])
 
 
 def _parts(flow: Any) -> list[Tensor]:

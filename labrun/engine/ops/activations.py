@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from labrun.engine import shapes
 from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import FLOAT, REAL, Kernel, convert_to_tensor
 from labrun.engine.ops.cast import to_float
@@ -33,7 +34,11 @@ class Relu(Activation):
 
     def kernel(self) -> Kernel:
         zero = np.zeros((), self.dtype.numpy)
-        return lambda x, out=None: np.maximum(x, zero, out=out)
+        if not self.dtype.is_floating or (shapes.size(self.output.dims) or 0) < 2048:
+            return lambda x, out=None: np.maximum(x, zero, out=out)
+        # With constant bounds, clip is three times as quick as maximum.
+        infinity = np.array(np.inf, zero.dtype)
+        return lambda x, out=None: x.clip(zero, infinity, out)
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
         return ReluGrad.apply(grad, y)

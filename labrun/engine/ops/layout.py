@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 import itertools
+import math
 import operator
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from labrun.engine import nest, shapes
+from labrun.engine import memory, nest, shapes
 from labrun.engine.graph import Tensor, graph_of, name_scope
 from labrun.engine.opdef import Gradients, Kernel, OpDef, Spec, convert_to_tensor
 from labrun.engine.ops import create
@@ -97,7 +98,7 @@ def unstack(
 
 class ConcatV2(OpDef):
     signature = "*values, axis:static"
-    fresh = accepts_out = True
+    fresh = True
 
     def infer(self) -> Sequence[Spec]:
         parts, axis = [x.dims for x in self.inputs[:-1]], self.ints(-1)
@@ -116,8 +117,16 @@ class ConcatV2(OpDef):
         return [(self.dtype, shapes.replaced(rest, axis, total))]
 
     def kernel(self) -> Kernel:
-        axis = self.ints(-1)
-        return lambda *parts, out=None: np.concatenate(parts, axis, out)
+        axis, dims, dtype = self.ints(-1), self.output_shape, self.dtype.numpy
+        if math.prod(dims) < 1024:
+            return lambda *parts: np.concatenate(parts, axis)
+        widest = max(range(len(self.inputs) - 1), key=lambda i: self.shape(i)[axis])
+
+        def join(*parts: Any) -> Any:
+            whole = memory.ordered(dims, dtype, memory.order_of(parts[widest]))
+            return np.concatenate(parts, axis, whole)
+
+        return join
 
     def gradient(self, *grads: Any) -> Gradients:
         *parts, axis = self.inputs

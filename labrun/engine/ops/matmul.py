@@ -2,23 +2,43 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from labrun.engine import shapes
+from labrun.engine import memory, parallel, shapes
 from labrun.engine.errors import advised
 from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import NUMBER, Gradients, Kernel, OpDef, Spec, convert_to_tensor
 from labrun.engine.ops.arithmetic import AddV2
 from labrun.engine.ops.broadcast import sum_like
+from labrun.engine.values import Array
+
+# Multiplications. BLAS does a smaller product on one core, and shares out a larger one itself.
+_SMALL = 1 << 20
+_DEEP = 1024  # terms in each sum
+
+
+def products(a: Array, b: Array, out: Array) -> None:
+    """np.matmul, with a stack of small products shared among the cores."""
+    each = a.shape[-2] * a.shape[-1] * b.shape[-1]
+    if out.ndim != 3 or each > _SMALL:
+        np.matmul(a, b, out)
+        return
+
+    def multiply(part: slice) -> None:
+        left, right = (x[part] if x.ndim == 3 and len(x) > 1 else x for x in (a, b))
+        np.matmul(left, right, out[part])
+
+    parallel.for_each(multiply, parallel.pieces(len(out), each, 4 * _SMALL))
 
 
 class BatchMatMulV2(OpDef):
     signature = "x, y"
     kinds = NUMBER
-    fresh = accepts_out = True
+    fresh = True
     flags = ("adj_x", "adj_y")  # the attributes that transpose each side
 
     @property
@@ -49,10 +69,28 @@ class BatchMatMulV2(OpDef):
         return (*(shapes.broadcast(a[:-2], b[:-2]) or ()), rows, columns)
 
     def kernel(self) -> Kernel:
-        flip_a, flip_b = self.flips
-        if not flip_a and not flip_b:
+        (flip_a, flip_b), dims, dtype = self.flips, self.output_shape, self.dtype.numpy
+        inner = self.shape()[-2 if flip_a else -1]
+        large = math.prod(dims) * max(inner, 16) > _SMALL
+        if not large and not flip_a and not flip_b:
             return np.matmul
-        return lambda a, b, out=None: np.matmul(a.mT if flip_a else a, b.mT if flip_b else b, out)
+        multiply: Any = np.multiply if inner == 1 else products
+        # For a batch of few rows times wide weights, BLAS is quicker at the transposed product.
+        # That leaves the result laid out by column, which numpy is slow to mix with other arrays.
+        # So it stays that way only if `a` is too, and a copy turns it where that is cheap.
+        wide = len(dims) == 2 and not flip_a and 1 < dims[0] < dims[1]
+
+        def product(a: Any, b: Any) -> Any:
+            a, b = a.mT if flip_a else a, b.mT if flip_b else b
+            if not large:
+                return np.matmul(a, b)
+            by_column = wide and a.strides[0] < a.strides[1]
+            turned = by_column or (wide and inner >= _DEEP)
+            result = memory.ordered(dims, dtype, (1, 0)) if turned else memory.empty(dims, dtype)
+            multiply(a, b, result)
+            return result if by_column else np.ascontiguousarray(result)
+
+        return product
 
     def gradient(self, *grads: Any) -> Gradients:
         (a, b), (flip_a, flip_b), grad = self.inputs, self.flips, grads[0]

@@ -11,11 +11,11 @@ import numpy as np
 from labrun.engine import memory, shapes
 from labrun.engine.graph import Tensor
 from labrun.engine.opdef import FLOAT, Gradients, Kernel, OpDef, Spec
+from labrun.engine.ops.broadcast import sum_like
 from labrun.engine.ops.cast import cast
 from labrun.engine.ops.create import zeros_like
 from labrun.engine.ops.functions import rsqrt
-from labrun.engine.ops.reduce import reduce_sum
-from labrun.engine.ops.shape import reshape, size
+from labrun.engine.ops.shape import size
 from labrun.engine.ops.summing import summer
 
 _WIDEST_ROW = 4096
@@ -55,17 +55,31 @@ class _Rows:
         return result
 
 
+def _in_memory_order(kernel: Kernel) -> Kernel:
+    """Pixels may be taken in any order, so take them as a convolution has laid them out."""
+
+    def run(*inputs: Any) -> Any:
+        rank, order = inputs[0].ndim, memory.pixel_order(inputs[0])
+        if order == sorted(order):
+            return kernel(*inputs)
+
+        def turned(x: Any, axes: Any) -> Any:
+            return x.transpose(axes) if x.ndim == rank else x
+
+        results, back = kernel(*[turned(x, order) for x in inputs]), np.argsort(order)
+        return (
+            [turned(x, back) for x in results] if type(results) is tuple else turned(results, back)
+        )
+
+    return run
+
+
 def _channels(op: OpDef, vectors: Sequence[Tensor]) -> shapes.Dims:
     dims = op.inputs[0].dims
     found: shapes.Dims = dims[-1:] if dims else (None,)
     for vector in vectors:
         found = shapes.merge(found, vector.dims)
     return found
-
-
-def _channel_sum(x: Tensor, like: Tensor) -> Tensor:
-    total: Tensor = reduce_sum(reshape(x, [-1, size(like)]), 0)
-    return total
 
 
 class ChannelDot(OpDef):
@@ -79,7 +93,7 @@ class ChannelDot(OpDef):
         return [(self.dtype, _channels(self, []))]
 
     def kernel(self) -> Kernel:
-        return _Rows(self.shape(), self.dtype.numpy).dot
+        return _in_memory_order(_Rows(self.shape(), self.dtype.numpy).dot)
 
     def gradient(self, *grads: Any) -> Gradients:
         return [grads[0] * other for other in reversed(self.inputs)]
@@ -103,12 +117,12 @@ class ChannelBlend(OpDef):
             result += rows.apply(np.multiply, y, b)
             return result
 
-        return blend
+        return _in_memory_order(blend)
 
     def gradient(self, *grads: Any) -> Gradients:
         (x, y, a, b, c), grad = self.inputs, grads[0]
         dots = [ChannelDot.apply(grad, x), ChannelDot.apply(grad, y)]
-        return [grad * a, grad * b, *dots, _channel_sum(grad, c)]
+        return [grad * a, grad * b, *dots, sum_like(grad, c)]
 
 
 class FusedBatchNormV3(OpDef):
@@ -156,12 +170,12 @@ class FusedBatchNormV3(OpDef):
             y = rows.affine(x, scale * inverse, offset - mean * scale * inverse)
             return y, mean.copy(), variance.copy(), np.empty(0, dtype), inverse, np.empty(0, dtype)
 
-        return train if self.training else infer
+        return _in_memory_order(train if self.training else infer)
 
     def gradient(self, *grads: Any) -> Gradients:
         x, scale, _, mean, variance = self.inputs
         grad = zeros_like(x) if grads[0] is None else grads[0]
-        total = _channel_sum(grad, scale)
+        total = sum_like(grad, scale)
         if not self.training:
             inverse = rsqrt(variance + self.epsilon)
             return [grad * (scale * inverse), ChannelDot.apply(grad, x - mean) * inverse, total]
@@ -172,5 +186,5 @@ class FusedBatchNormV3(OpDef):
         slope = -of_inverse * inverse**3 / count
         of_x = ChannelBlend.apply(grad, centred, gain, slope, -gain * total / count)
         if grads[3] is not None:
-            of_x += grads[3] - _channel_sum(grads[3], scale) / count
+            of_x += grads[3] - sum_like(grads[3], scale) / count
         return [of_x, dot * inverse, total]

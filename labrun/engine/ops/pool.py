@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import functools
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from labrun.engine import memory, shapes
+from labrun.engine import memory, parallel, shapes
 from labrun.engine.graph import Tensor
 from labrun.engine.opdef import FLOAT, REAL, Gradients, Kernel, OpDef, Spec
 from labrun.engine.ops.activations import Relu, ReluGrad
@@ -32,17 +34,33 @@ class Pooling(OpDef, family=True):
         return Windows(self.attrs, images, self.attrs["ksize"][1:3])
 
 
-def _combine(ufunc: np.ufunc, windows: Windows, padded: Array) -> Array:
-    """Reduce each window, first down its columns and then along its row."""
-    order = memory.order_of(padded)
-    for leading, axis in [((slice(None),), windows.rows), ((slice(None),) * 2, windows.columns)]:
-        first, *others = (padded[(*leading, axis.tap(i))] for i in range(axis.window))
-        padded = memory.ordered(first.shape, first.dtype, order)
-        if not others:
-            padded[...] = first
-        for other in others:
-            first = ufunc(first, other, out=padded)
-    return padded
+def _images_at_a_time(windows: Windows) -> list[slice]:
+    return parallel.pieces(windows.batch, math.prod(windows.padded_shape[1:]), 2 * parallel.PIECE)
+
+
+def _combiner(ufunc: np.ufunc, windows: Windows, filler: Any) -> Kernel:
+    """Reduces each window, first down its columns and then along its row."""
+    rows, columns, parts = windows.rows, windows.columns, _images_at_a_time(windows)
+
+    def reduce(cells: list[Array], out: Array) -> Array:
+        if len(cells) == 1:
+            out[...] = cells[0]
+        return functools.reduce(lambda so_far, cell: ufunc(so_far, cell, out=out), cells)
+
+    def combine(images: Any) -> Any:
+        shape = windows.result_shape(windows.channels)
+        result = memory.ordered(shape, images.dtype, memory.order_of(images))
+
+        def on(part: slice) -> None:
+            padded = windows.pad(images[part], filler=filler)
+            cells = [padded[:, rows.tap(i)] for i in range(rows.window)]
+            strips = reduce(cells, memory.like(cells[0], images.dtype))
+            reduce([strips[:, :, columns.tap(j)] for j in range(columns.window)], result[part])
+
+        parallel.for_each(on, parts)
+        return result
+
+    return combine
 
 
 def _is_tiling(windows: Windows) -> bool:
@@ -74,8 +92,7 @@ class MaxPool(Pooling):
 
     def kernel(self) -> Kernel:
         # fmax passes over NaN, as TensorFlow's pooling does.
-        windows, lowest = self.windows(self.shape()), self.dtype.min
-        return lambda images: _combine(np.fmax, windows, windows.pad(images, filler=lowest))
+        return _combiner(np.fmax, self.windows(self.shape()), self.dtype.min)
 
     def gradient(self, *grads: Any) -> Gradients:
         return [MaxPoolGrad.apply(self.inputs[0], self.output, grads[0], **self.attrs)]
@@ -99,10 +116,11 @@ class MaxPoolGrad(Pooling):
 
     def kernel(self) -> Kernel:
         windows = self.windows(self.shape())
+        parts = _images_at_a_time(windows)
         tiling, taps = _is_tiling(windows), [pixels for _, pixels in windows.taps()]
 
-        def route(images: Any, largest: Any, grad: Any) -> Any:
-            padded, spread = windows.pad(images, filler=-np.inf), _spreading(windows, images)
+        def route(images: Any, largest: Any, grad: Any, spread: Any) -> None:
+            padded = windows.pad(images, filler=-np.inf)
             left, wins = memory.like(largest, grad.dtype), memory.like(largest, np.dtype(bool))
             left[...] = grad
             for pixels in taps[:-1]:
@@ -112,9 +130,13 @@ class MaxPoolGrad(Pooling):
                 if not tiling:
                     spread[pixels] += share
             spread[taps[-1]] = left if tiling else spread[taps[-1]] + left
+
+        def route_all(*arrays: Any) -> Any:
+            spread = _spreading(windows, arrays[0])
+            parallel.for_each(lambda part: route(*[x[part] for x in (*arrays, spread)]), parts)
             return spread[windows.inside]
 
-        return route
+        return route_all
 
     def gradient(self, *grads: Any) -> Gradients:
         return [None, None, MaxPoolGradGrad.apply(*self.inputs[:2], grads[0], **self.attrs)]
@@ -170,10 +192,10 @@ class AvgPool(Pooling):
 
     def kernel(self) -> Kernel:
         windows = self.windows(self.shape())
-        shares = _shares(windows, self.dtype.numpy)
+        shares, total = _shares(windows, self.dtype.numpy), _combiner(np.add, windows, 0)
 
         def average(images: Any) -> Any:
-            totals = _combine(np.add, windows, windows.pad(images))
+            totals = total(images)
             return np.multiply(totals, shares, totals)
 
         return average

@@ -110,14 +110,11 @@ class Spectral:
         pixels = matmul(down, reshape(rows, [2 * self.half, -1]), True)
         return transpose(reshape(pixels, [_sizes(down)[1], -1, batch, channels]), [2, 0, 1, 3])
 
-    def _of_filters(self, filters: Tensor) -> Tensor:
-        height, width, inputs, outputs = _sizes(filters)
-        spectrum = matmul(self._filter_matrix(), reshape(filters, [height * width, -1]))
-        return reshape(spectrum, [self.products, inputs, outputs])
-
     def input_gradient(self, filters: Tensor, grad: Tensor) -> Tensor:
-        spectrum = matmul(self._forward(grad, True), self._of_filters(filters), transpose_b=True)
-        return self._to_images(spectrum)
+        height, width, inputs, outputs = _sizes(filters)
+        cells = reshape(transpose(filters, [0, 1, 3, 2]), [height * width, -1])
+        weights = reshape(matmul(self._filter_matrix(), cells), [self.products, outputs, inputs])
+        return self._to_images(matmul(self._forward(grad, True), weights))
 
     def filter_gradient(self, images: Tensor, grad: Tensor) -> Tensor:
         spectrum = matmul(self._forward(images, False), self._forward(grad, True), True)

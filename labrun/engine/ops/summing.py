@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from labrun.engine import memory
 from labrun.engine.opdef import Kernel
 
 # Beyond this, numpy's pairwise sum is as quick as a product with ones, and more exact.
@@ -31,6 +32,8 @@ def summer(
             ones = np.ones(count, dtype)
             if (count, kept) == shape and len(result) == 1:
                 return ones.dot
+            if len(shape) == 4 and kept == shape[3]:  # the pixels may be taken in any order
+                return lambda x: ones.dot(memory.pixels(x).reshape(count, kept)).reshape(result)
             return lambda x: ones.dot(x.reshape(count, kept)).reshape(result)
     over, wider = tuple(axes), np.dtype(np.float32) if dtype.char == "e" else dtype
     return lambda x: np.add.reduce(x, over, wider).astype(dtype, copy=False).reshape(result)

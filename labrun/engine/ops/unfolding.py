@@ -1,4 +1,4 @@
-"""Convolution's kernels: unfold each window into a row, and multiply matrices."""
+"""Convolution's kernels: lay out each window as a row of a matrix, and multiply."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from labrun.engine import memory
+from labrun.engine import memory, parallel
+from labrun.engine.ops.matmul import products
 from labrun.engine.ops.windows import BY_CHANNEL, BY_IMAGE, BY_PIXEL, Windows
 from labrun.engine.values import Array
 
-_PIECE = 1 << 20  # elements unfolded at a time, whatever the batch
+_AT_A_TIME = 1 << 22  # elements unfolded, whatever the batch
 _SHORTEST_RUN = 16  # with fewer adjacent values in a window, copy along the batch instead
 
 
@@ -20,52 +21,65 @@ def _by_pixel(images: Array) -> Array:
     return np.ascontiguousarray(images.transpose(BY_PIXEL))
 
 
+def _copied(view: Array, order: tuple[int, ...]) -> Array:
+    copy, outermost = memory.ordered(view.shape, view.dtype, order), view.shape[order[0]]
+
+    def fill(part: slice) -> None:
+        copy.transpose(order)[part] = view.transpose(order)[part]
+
+    parallel.for_each(fill, parallel.pieces(outermost, view.size // max(outermost, 1), 1 << 18))
+    return copy
+
+
 class Unfolding:
     def __init__(self, windows: Windows) -> None:
         self.windows = windows
         rows, columns = windows.rows, windows.columns
-        self.width = rows.window * columns.window * windows.channels  # of an unfolded row
-        self.thin = columns.window * windows.channels < _SHORTEST_RUN
-        pixels = max(_PIECE // max(self.width * windows.batch, 1), 1)
-        high, wide = max(pixels // max(columns.steps, 1), 1), min(pixels, max(columns.steps, 1))
-        self.pieces = [
-            (slice(i, i + high), slice(j, j + wide))
-            for i in range(0, rows.steps, high)
-            for j in range(0, columns.steps, wide)
-        ]
+        self.width = rows.window * columns.window * windows.channels  # of an unfolded window
+        self.thin = columns.window * windows.channels < _SHORTEST_RUN or rows.dilation > 1
+        per_column = self.width * windows.batch * rows.steps // (1 if self.thin else rows.window)
+        self.pieces = parallel.pieces(columns.steps, per_column, _AT_A_TIME)
 
-    def _unfolded(self, images: Array) -> Iterator[tuple[tuple[slice, slice], Array]]:
-        """Pieces of the result's pixels, each with a matrix that has a row for each window."""
+    def _unfolded(self, images: Array) -> Iterator[tuple[slice, Array]]:
+        """Some columns of the result, with a matrix of windows for each row: [rows, n, width]."""
         rows, columns = self.windows.rows, self.windows.columns
         padded = self.windows.pad(images, BY_CHANNEL if self.thin else BY_IMAGE)
+        batch, height, _, channels = padded.shape
         image, down, across, channel = padded.strides
-        patches = as_strided(
+        # For each column of the result, the strip of each image that its windows go down.
+        strips = as_strided(
             padded,
-            (rows.steps, columns.steps, len(images), rows.window, columns.window, images.shape[3]),
-            (
-                *(down * rows.stride, across * columns.stride, image),
-                *(down * rows.dilation, across * columns.dilation, channel),
-            ),
+            (columns.steps, batch, height, columns.window, channels),
+            (across * columns.stride, image, down, across * columns.dilation, channel),
         )
-        order = (3, 4, 5, 0, 1, 2) if self.thin else range(6)
         for piece in self.pieces:
-            matrix = memory.ordered(patches[piece].shape, images.dtype, order)
-            matrix[...] = patches[piece]
-            yield piece, matrix.reshape(-1, self.width)
+            # In a copy of a strip every window is one run of memory, so the windows can overlap.
+            part = strips[piece] if self.thin else _copied(strips[piece], (0, 1, 2, 3, 4))
+            *outer, step, cell, channel = part.strides
+            windows = as_strided(
+                part,
+                (rows.steps, *part.shape[:2], rows.window, *part.shape[3:]),
+                (step * rows.stride, *outer, step * rows.dilation, cell, channel),
+            )
+            if self.thin:
+                windows = _copied(windows, (0, 3, 4, 5, 1, 2))
+            yield piece, windows.reshape(rows.steps, len(part) * batch, self.width)
 
     def convolve(self, images: Array, filters: Array) -> Array:
         count = filters.shape[3]
         result = memory.ordered(self.windows.result_shape(count), images.dtype, BY_PIXEL)
         pixels, weights = result.transpose(BY_PIXEL), filters.reshape(self.width, count)
-        for piece, matrix in self._unfolded(images):
-            np.matmul(matrix, weights, pixels[piece].reshape(-1, count))
+        for piece, matrices in self._unfolded(images):
+            products(matrices, weights, pixels[:, piece].reshape(*matrices.shape[:2], count))
         return result
 
     def filter_gradient(self, images: Array, grad: Array) -> Array:
         windows, count = self.windows, grad.shape[3]
         pixels, total = _by_pixel(grad), np.zeros((self.width, count), grad.dtype)
-        for piece, matrix in self._unfolded(images):
-            total += matrix.T @ pixels[piece].reshape(-1, count)
+        by_row = memory.empty((len(pixels), *total.shape), grad.dtype)
+        for piece, matrices in self._unfolded(images):
+            products(matrices.mT, pixels[:, piece].reshape(*matrices.shape[:2], count), by_row)
+            total += by_row.sum(0)
         return total.reshape(windows.rows.window, windows.columns.window, windows.channels, count)
 
     def input_gradient(self, filters: Array, grad: Array) -> Array:
@@ -81,10 +95,9 @@ class Unfolding:
             for cell, pixels in windows.taps():
                 padded[pixels] += shares[cell].transpose(BY_CHANNEL)
         else:
-            share = memory.ordered(shape, grad.dtype, order)
+            share, turned = memory.ordered(shape, grad.dtype, order), filters.mT.copy()
+            flat = share.transpose(order).reshape(len(rows), shape[3])
             for cell, pixels in windows.taps():
-                np.matmul(
-                    rows, filters[cell].T, share.transpose(order).reshape(len(rows), shape[3])
-                )
+                np.matmul(rows, turned[cell], flat)
                 padded[pixels] += share
         return padded[windows.inside]

@@ -6,6 +6,7 @@ processor's cache, or on just the rows that a lookup used.
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 from collections.abc import Sequence
@@ -13,16 +14,23 @@ from typing import Any
 
 import numpy as np
 
-from labrun.engine import shapes
+from labrun.engine import memory, parallel, shapes
 from labrun.engine.opdef import FLOAT, Kernel, Spec
 from labrun.engine.ops.gather import add_rows, check_indices
 from labrun.engine.ops.state import Cell, Update
 from labrun.engine.values import Array
 
-_BLOCK = 1 << 15  # elements
+_BLOCK = 1 << 16  # elements
+_SHARED_FROM = 1 << 20  # a smaller variable is done before a second core could help much
 # A decaying slot ends in numbers so small that processors slow down on them. TensorFlow has the
 # processor flush those to zero; here they are cleared every so many steps, before they get there.
 _CLEAR_EVERY, _NEGLIGIBLE = 64, 1e-32
+
+
+@functools.lru_cache(16)
+def _numbers(settings: Any, dtype: np.dtype[Any], *scalars: float) -> list[Array]:
+    """A rule's settings as numpy is quickest with them. All of a step's variables share them."""
+    return [np.array(number, dtype) for number in settings(*scalars)]
 
 
 class Rule(Update, family=True):
@@ -54,18 +62,23 @@ class Rule(Update, family=True):
         slots, dtype, shape = len(self.marked("ref")), self.dtype.numpy, self.shape()
         at, update, settings = self.gradient_at - slots, self.update, self.settings
         steps, count = itertools.count(1), math.prod(shape)
+        shared = count >= _SHARED_FROM
+        blocks = parallel.pieces(count, 1, parallel.PIECE if shared else _BLOCK)
 
         def apply(*inputs: Any) -> None:
             arrays, scalars = [cell.read() for cell in inputs[:slots]], list(inputs[slots:])
             grad = scalars.pop(at)
-            numbers = [np.asarray(number, dtype) for number in settings(*scalars)]
-            if count <= _BLOCK:
-                update(np.empty(shape, dtype), grad, *arrays, *numbers)
+            numbers = _numbers(settings, dtype, *map(float, scalars))
+            if len(blocks) == 1:
+                update(memory.empty(shape, dtype), grad, *arrays, *numbers)
             else:
-                flat, scratch = [x.reshape(-1) for x in (grad, *arrays)], np.empty(_BLOCK, dtype)
-                for start in range(0, count, _BLOCK):
-                    blocks = [x[start : start + _BLOCK] for x in flat]
-                    update(scratch[: count - start], *blocks, *numbers)
+                flat = [x.reshape(-1) for x in (grad, *arrays)]
+
+                def on(block: slice) -> None:
+                    parts = [x[block] for x in flat]
+                    update(memory.empty(parts[0].shape, dtype), *parts, *numbers)
+
+                parallel.for_each(on, blocks, shared)
             if next(steps) % _CLEAR_EVERY == 0 and dtype == np.float32:
                 for slot in arrays[1:]:
                     slot *= np.abs(slot) > _NEGLIGIBLE
@@ -91,7 +104,7 @@ class Sparse(Rule, family=True):
             rows = [array.take(used, 0) for array in arrays]
             grad = np.zeros_like(rows[0])
             add_rows(grad, places, scalars.pop(at))
-            numbers = [np.asarray(number, dtype) for number in self.settings(*scalars)]
+            numbers = _numbers(self.settings, dtype, *map(float, scalars))
             self.update(np.empty_like(grad), grad, *rows, *numbers)
             for array, changed in zip(arrays, rows, strict=True):
                 array[used] = changed
@@ -141,7 +154,7 @@ class ApplyAdam(Rule):
 
     @staticmethod
     def settings(*scalars: Any) -> Sequence[Any]:
-        power1, power2, rate, beta1, beta2, epsilon = map(float, scalars)
+        power1, power2, rate, beta1, beta2, epsilon = scalars
         return rate * math.sqrt(1 - power2) / (1 - power1), 1 - beta1, 1 - beta2, epsilon
 
     def update(self, scratch: Array, grad: Array, *rest: Any) -> None:
@@ -171,7 +184,7 @@ class ApplyRMSProp(Rule):
 
     @staticmethod
     def settings(*scalars: Any) -> Sequence[Any]:
-        rate, decay, momentum, epsilon = map(float, scalars)
+        rate, decay, momentum, epsilon = scalars
         return rate, 1 - decay, momentum, epsilon
 
     def update(self, scratch: Array, grad: Array, *rest: Any) -> None:

@@ -99,7 +99,7 @@ class Windows:
         own = memory.order_of(images)
         if not self.is_padded and order in (None, own):
             return images
-        padded = memory.ordered(self.padded_shape, images.dtype, order or own)
+        padded = memory.ordered((len(images), *self.padded_shape[1:]), images.dtype, order or own)
         _, rows, columns = self.inside
         padded[:, : rows.start] = padded[:, rows.stop :] = filler
         padded[:, rows, : columns.start] = padded[:, rows, columns.stop :] = filler

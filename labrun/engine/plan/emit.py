@@ -17,6 +17,7 @@ from labrun.engine.plan.liveness import Liveness, needed_steps
 
 Wrapper = Callable[[Operation, Kernel], Kernel]
 
+_HELPERS: dict[str, Any] = {"empty": memory.empty, "like": memory.like, "array": np.array}
 _HEADER_LINES = 2
 _FREED_FROM = 4096  # elements; a smaller array can wait until its name is used again
 
@@ -34,11 +35,7 @@ class Listing:
         steps, _ = needed_steps(draft, results)
         self.liveness = Liveness(steps, results)
         self.params = [f"p{i}" for i in range(len(params))]
-        self.globals: dict[str, Any] = {
-            "empty": memory.empty,
-            "like": memory.like,
-            "array": np.array,
-        }
+        self.globals = dict(_HELPERS)
         self.lines: list[str] = []
         self._calls: list[tuple[Operation, list[str]]] = []  # for each line
         self._names = dict(zip(params, self.params, strict=True))
