@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import sys
 from pathlib import Path
@@ -74,6 +75,7 @@ def main(context: click.Context, /, **shared: object) -> None:
 
     Start with `labrun list`, then `labrun run 3-4 --board`.
     """
+    gc.set_threshold(50_000)  # imports and graphs make many objects, and little garbage
     # Both options are accepted before the command as well as after it.
     given = {name: value for name, value in shared.items() if value is not None}
     context.default_map = dict.fromkeys(main.commands, given)

@@ -23,6 +23,8 @@ _DEEP = 1024  # terms in each sum
 
 def products(a: Array, b: Array, out: Array) -> None:
     """np.matmul, with a stack of small products shared among the cores."""
+    if a.shape[-1] == 1:  # numpy does not give an outer product to BLAS, so add a term of zero
+        a, b = np.concatenate([a, np.zeros_like(a)], -1), np.concatenate([b, np.zeros_like(b)], -2)
     each = a.shape[-2] * a.shape[-1] * b.shape[-1]
     if out.ndim != 3 or each > _SMALL:
         np.matmul(a, b, out)
@@ -71,10 +73,9 @@ class BatchMatMulV2(OpDef):
     def kernel(self) -> Kernel:
         (flip_a, flip_b), dims, dtype = self.flips, self.output_shape, self.dtype.numpy
         inner = self.shape()[-2 if flip_a else -1]
-        large = math.prod(dims) * max(inner, 16) > _SMALL
+        large = math.prod(dims) * (512 if inner == 1 else inner) > _SMALL
         if not large and not flip_a and not flip_b:
             return np.matmul
-        multiply: Any = np.multiply if inner == 1 else products
         # For a batch of few rows times wide weights, BLAS is quicker at the transposed product.
         # That leaves the result laid out by column, which numpy is slow to mix with other arrays.
         # So it stays that way only if `a` is too, and a copy turns it where that is cheap.
@@ -87,7 +88,7 @@ class BatchMatMulV2(OpDef):
             by_column = wide and a.strides[0] < a.strides[1]
             turned = by_column or (wide and inner >= _DEEP)
             result = memory.ordered(dims, dtype, (1, 0)) if turned else memory.empty(dims, dtype)
-            multiply(a, b, result)
+            products(a, b, result)
             return result if by_column else np.ascontiguousarray(result)
 
         return product

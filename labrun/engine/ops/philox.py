@@ -11,12 +11,13 @@ from typing import Protocol
 
 import numpy as np
 
+from labrun.engine import memory, parallel
 from labrun.engine.values import Array
 
 _MULTIPLIERS = np.array([[0xD2511F53], [0xCD9E8D57]], np.uint64)
 _KEY_STEPS = np.array([[0x9E3779B9], [0xBB67AE85]], np.uint64)
 _LOW, _SHIFT = np.array(0xFFFFFFFF, np.uint64), np.array(32, np.uint64)
-_CHUNK = 8192  # blocks; the working arrays then stay in the processor's cache
+_CHUNK = 16384  # blocks; the working arrays then stay in the processor's cache
 _BLOCKS_PER_ELEMENT = 256  # what TensorFlow sets aside at each run
 
 
@@ -51,23 +52,24 @@ class Philox:
         return self.blocks(numbers).reshape(-1)[:count]
 
     def blocks(self, numbers: Array) -> Array:
-        result = np.empty((len(numbers), 4), np.uint32)
-        for start in range(0, len(numbers), _CHUNK):
-            part = numbers[start : start + _CHUNK]
-            # Rows: the counter's words 0 and 2 in `even`, its words 1 and 3 in `odd`.
-            even, odd, product = np.empty((3, 2, len(part)), np.uint64)
-            even[0], even[1] = part & _LOW, self._seed2 & 0xFFFFFFFF
-            odd[0], odd[1] = part >> _SHIFT, self._seed2 >> 32 & 0xFFFFFFFF
-            for key in self._keys:
-                np.multiply(even, _MULTIPLIERS, product)
-                np.right_shift(product[::-1], _SHIFT, even)
-                even ^= odd  # the high half of `odd` is left over, and goes with the mask
-                even ^= key
-                even &= _LOW
-                odd, product = product[::-1], odd
-            result[start : start + _CHUNK, 0::2] = even.T
-            result[start : start + _CHUNK, 1::2] = odd.T
+        result = memory.empty((len(numbers), 4), np.dtype(np.uint32))
+        parts = parallel.pieces(len(numbers), 1, _CHUNK)
+        parallel.for_each(lambda part: self._encrypt(numbers[part], result[part]), parts)
         return result
+
+    def _encrypt(self, numbers: Array, out: Array) -> None:
+        # Rows: the counter's words 0 and 2 in `even`, its words 1 and 3 in `odd`.
+        even, odd, product = memory.empty((3, 2, len(numbers)), numbers.dtype)
+        even[0], even[1] = numbers & _LOW, self._seed2 & 0xFFFFFFFF
+        odd[0], odd[1] = numbers >> _SHIFT, self._seed2 >> 32 & 0xFFFFFFFF
+        for key in self._keys:
+            np.multiply(even, _MULTIPLIERS, product)
+            np.right_shift(product[::-1], _SHIFT, even)
+            even ^= odd  # the high half of `odd` is left over, and goes with the mask
+            even ^= key
+            even &= _LOW
+            odd, product = product[::-1], odd
+        out[:, 0], out[:, 1], out[:, 2], out[:, 3] = even[0], odd[0], even[1], odd[1]
 
 
 class Unseeded:

@@ -111,17 +111,21 @@ class TruncatedNormal(Random):
         group = 4 // words_per_value(dtype)
         groups, first = -(-count // group), stream.reserve(count)
         numbers = np.arange(groups, dtype=np.uint64) * (64 * group) + first
-        result = drawn = _normals(stream.blocks(numbers), dtype)
-        rows = np.arange(groups)
-        while True:
+        result = _normals(stream.blocks(numbers), dtype)
+        rows = np.flatnonzero((np.abs(result) >= 2).view(f"u{group}") != 0)
+        drawn, numbers = result.take(rows, 0), numbers[rows]
+        while len(rows):
+            numbers += 1
+            drawn = np.hstack([drawn, _normals(stream.blocks(numbers), dtype)])
             good = np.abs(drawn) < 2
-            short = np.flatnonzero(good @ np.ones(good.shape[1], np.float32) < group)
-            if not len(short):
-                return result.reshape(-1)[:count]
-            rows, numbers = rows[short], numbers[short] + 1
-            drawn = np.hstack([drawn[short], _normals(stream.blocks(numbers), dtype)])
-            kept = np.argsort(np.abs(drawn) >= 2, axis=1, kind="stable")[:, :group]
-            result[rows] = drawn = np.take_along_axis(drawn, kept, 1)
+            # A running count along each row, as a product: cumsum is slow on short rows.
+            counts = good.astype(np.float32) @ np.tri(good.shape[1], dtype=np.float32).T
+            done = counts[:, -1] >= group
+            good &= counts <= group
+            good[~done] = False
+            result[rows[done]] = drawn.compress(good.reshape(-1)).reshape(-1, group)
+            rows, numbers, drawn = rows[~done], numbers[~done], drawn[~done]
+        return result.reshape(-1)[:count]
 
 
 class RandomUniformInt(Random):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
@@ -37,11 +35,11 @@ class Unfolding:
         rows, columns = windows.rows, windows.columns
         self.width = rows.window * columns.window * windows.channels  # of an unfolded window
         self.thin = columns.window * windows.channels < _SHORTEST_RUN or rows.dilation > 1
-        per_column = self.width * windows.batch * rows.steps // (1 if self.thin else rows.window)
-        self.pieces = parallel.pieces(columns.steps, per_column, _AT_A_TIME)
+        per_image = self.width * rows.steps * columns.steps // (1 if self.thin else rows.window)
+        self.pieces = parallel.pieces(windows.batch, per_image, _AT_A_TIME)
 
-    def _unfolded(self, images: Array) -> Iterator[tuple[slice, Array]]:
-        """Some columns of the result, with a matrix of windows for each row: [rows, n, width]."""
+    def _unfolded(self, images: Array) -> Array:
+        """For each row of the result, a matrix of its windows: [rows, columns * batch, width]."""
         rows, columns = self.windows.rows, self.windows.columns
         padded = self.windows.pad(images, BY_CHANNEL if self.thin else BY_IMAGE)
         batch, height, _, channels = padded.shape
@@ -52,34 +50,47 @@ class Unfolding:
             (columns.steps, batch, height, columns.window, channels),
             (across * columns.stride, image, down, across * columns.dilation, channel),
         )
-        for piece in self.pieces:
-            # In a copy of a strip every window is one run of memory, so the windows can overlap.
-            part = strips[piece] if self.thin else _copied(strips[piece], (0, 1, 2, 3, 4))
-            *outer, step, cell, channel = part.strides
-            windows = as_strided(
-                part,
-                (rows.steps, *part.shape[:2], rows.window, *part.shape[3:]),
-                (step * rows.stride, *outer, step * rows.dilation, cell, channel),
-            )
-            if self.thin:
-                windows = _copied(windows, (0, 3, 4, 5, 1, 2))
-            yield piece, windows.reshape(rows.steps, len(part) * batch, self.width)
+        if not self.thin:  # in a copy each window is one run of memory, so the windows can overlap
+            strips = _copied(strips, (0, 1, 2, 3, 4))
+        *outer, step, cell, channel = strips.strides
+        windows = as_strided(
+            strips,
+            (rows.steps, columns.steps, batch, rows.window, columns.window, channels),
+            (step * rows.stride, *outer, step * rows.dilation, cell, channel),
+        )
+        if self.thin:
+            windows = _copied(windows, (0, 3, 4, 5, 1, 2))
+        return windows.reshape(rows.steps, columns.steps * batch, self.width)
+
+    def _convolved(self, images: Array, filters: Array) -> Array:
+        matrices, (_, *size, count) = (
+            self._unfolded(images),
+            self.windows.result_shape(filters.shape[3]),
+        )
+        pixels = memory.empty((*matrices.shape[:2], count), images.dtype)
+        products(matrices, filters.reshape(self.width, count), pixels)
+        return pixels.reshape(*size, len(images), count).transpose(2, 0, 1, 3)
 
     def convolve(self, images: Array, filters: Array) -> Array:
-        count = filters.shape[3]
-        result = memory.ordered(self.windows.result_shape(count), images.dtype, BY_PIXEL)
-        pixels, weights = result.transpose(BY_PIXEL), filters.reshape(self.width, count)
-        for piece, matrices in self._unfolded(images):
-            products(matrices, weights, pixels[:, piece].reshape(*matrices.shape[:2], count))
+        if len(self.pieces) == 1:
+            return self._convolved(images, filters)
+        result = memory.ordered(self.windows.result_shape(filters.shape[3]), images.dtype, BY_PIXEL)
+        for piece in self.pieces:
+            result[piece] = self._convolved(images[piece], filters)
         return result
 
     def filter_gradient(self, images: Array, grad: Array) -> Array:
         windows, count = self.windows, grad.shape[3]
-        pixels, total = _by_pixel(grad), np.zeros((self.width, count), grad.dtype)
-        by_row = memory.empty((len(pixels), *total.shape), grad.dtype)
-        for piece, matrices in self._unfolded(images):
-            products(matrices.mT, pixels[:, piece].reshape(*matrices.shape[:2], count), by_row)
-            total += by_row.sum(0)
+        total = np.zeros((self.width, count), grad.dtype)
+        for piece in self.pieces:
+            matrices = self._unfolded(images[piece])
+            rows = _by_pixel(grad[piece]).reshape(*matrices.shape[:2], count)
+            if rows.shape[1] < 2 * count:  # one product for each row would be more to add up
+                total += matrices.reshape(-1, self.width).T @ rows.reshape(-1, count)
+            else:
+                by_row = memory.empty((len(rows), *total.shape), grad.dtype)
+                products(matrices.mT, rows, by_row)
+                total += by_row.sum(0)
         return total.reshape(windows.rows.window, windows.columns.window, windows.channels, count)
 
     def input_gradient(self, filters: Array, grad: Array) -> Array:
