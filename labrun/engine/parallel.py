@@ -9,7 +9,8 @@ from __future__ import annotations
 import functools
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,6 +19,7 @@ T = TypeVar("T")
 
 PIECE = 1 << 17  # elements
 _HELPERS = min(os.cpu_count() or 1, 4) - 1  # more would only wait for memory
+_blas_lock = threading.Lock()
 
 
 def pieces(count: int, each: int = 1, size: int = PIECE) -> list[slice]:
@@ -74,3 +76,17 @@ def by_rows(function: Callable[..., object], parts: Sequence[slice], *matrices: 
         function(*matrices)
     else:
         for_each(lambda rows: function(*[x[..., rows, :] for x in matrices]), parts)
+
+
+@functools.cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def blas_on_one_core() -> Iterator[None]:
+    """For products that `for_each` shares out: BLAS's own threads would fight over the cores."""
+    with _blas_lock, _blas().limit(limits=1):
+        yield

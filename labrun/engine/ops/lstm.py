@@ -122,8 +122,8 @@ class LSTMGatesGrad(OpDef):
             # A sigmoid's slope is s - s*s and a tanh's is 1 - t*t, so each gate's gradient is a
             # difference. Its two terms are built from shared products, and subtracted at once.
             i, j, f, o, squashed = saved
-            second = _planes(4, *i.shape, dtype)
-            first = out if out[0].flags.forc else _planes(4, *i.shape, dtype)
+            second = _planes(4, len(i), units, dtype)
+            first = out if out[0].flags.forc else _planes(4, len(i), units, dtype)
             np.multiply(h_grad, o, total)
             np.multiply(total, squashed, first[3])
             total -= np.multiply(first[3], squashed, second[3])

@@ -16,8 +16,8 @@ from labrun.engine.ops.arithmetic import AddV2
 from labrun.engine.ops.broadcast import sum_like
 from labrun.engine.values import Array
 
-# Multiplications. BLAS does a smaller product on one core, and shares out a larger one itself.
-_SMALL = 1 << 20
+# In multiplications: below the first a product is small, from the second BLAS shares it out well.
+_SMALL, _LARGE = 1 << 20, 1 << 26
 _DEEP = 1024  # terms in each sum
 
 
@@ -26,7 +26,8 @@ def products(a: Array, b: Array, out: Array) -> None:
     if a.shape[-1] == 1:  # numpy does not give an outer product to BLAS, so add a term of zero
         a, b = np.concatenate([a, np.zeros_like(a)], -1), np.concatenate([b, np.zeros_like(b)], -2)
     each = a.shape[-2] * a.shape[-1] * b.shape[-1]
-    if out.ndim != 3 or each > _SMALL:
+    parts = parallel.pieces(len(out), each, 4 * _SMALL) if out.ndim == 3 else []
+    if len(parts) <= 1 or each >= _LARGE:
         np.matmul(a, b, out)
         return
 
@@ -34,7 +35,8 @@ def products(a: Array, b: Array, out: Array) -> None:
         left, right = (x[part] if x.ndim == 3 and len(x) > 1 else x for x in (a, b))
         np.matmul(left, right, out[part])
 
-    parallel.for_each(multiply, parallel.pieces(len(out), each, 4 * _SMALL))
+    with parallel.blas_on_one_core():
+        parallel.for_each(multiply, parts)
 
 
 class BatchMatMulV2(OpDef):
@@ -97,7 +99,7 @@ class BatchMatMulV2(OpDef):
         (a, b), (flip_a, flip_b), grad = self.inputs, self.flips, grads[0]
 
         def product(x: Tensor, y: Tensor, *flips: bool) -> Tensor:
-            return self.apply(x, y, **dict(zip(self.flags, flips, strict=True)))
+            return self.apply(x, y, name=None, **dict(zip(self.flags, flips, strict=True)))
 
         grad_a = product(b, grad, flip_b, True) if flip_a else product(grad, b, False, not flip_b)
         grad_b = product(grad, a, True, flip_a) if flip_b else product(a, grad, not flip_a, False)

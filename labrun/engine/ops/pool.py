@@ -183,7 +183,7 @@ def _shares(windows: Windows, dtype: np.dtype[Any]) -> Array:
     for axis in (windows.rows, windows.columns):
         starts = np.arange(axis.steps) * axis.stride - axis.before
         counts.append(np.minimum(starts + axis.window, axis.size) - np.maximum(starts, 0))
-    shares = (1 / np.outer(*counts)).astype(dtype)[..., None]
+    shares: Array = (1 / np.outer(*counts)).astype(dtype)[..., None]
     return shares if windows.is_padded else shares[:1, :1]
 
 

@@ -45,7 +45,8 @@ def _period(axis: Axis) -> int:
 
 
 def _waves(frequencies: int, positions: Array, period: int) -> Array:
-    return np.exp(-2j * np.pi / period * np.outer(np.arange(frequencies), positions))
+    waves: Array = np.exp(-2j * np.pi / period * np.outer(np.arange(frequencies), positions))
+    return waves
 
 
 class Spectral:

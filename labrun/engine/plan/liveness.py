@@ -87,7 +87,7 @@ class Liveness:
         output = op.outputs[0]
         groups: list[Any] = [x is not None and self._group(x) for x in arguments]
         for index in op.definition.overwrites:
-            tensor = op.inputs[index]
+            tensor: Tensor = op.inputs[index]
             if (
                 tensor.op.definition.fresh
                 and tensor.dims == output.dims

@@ -267,9 +267,10 @@ def _does_not_exist(name: str, known: list[str]) -> ValueError:
     )
 
 
-def get_local_variable(name: str, *args: Any, collections: Any = None, **options: Any) -> Variable:
-    keys = [*(collections or ()), GraphKeys.LOCAL_VARIABLES]
-    return get_variable(name, *args, collections=keys, **options | {"trainable": False})
+def get_local_variable(name: str, *args: Any, **options: Any) -> Variable:
+    keys = [*(options.get("collections") or ()), GraphKeys.LOCAL_VARIABLES]
+    options.update(collections=keys, trainable=False)
+    return get_variable(name, *args, **options)
 
 
 def make_template(name_: str, func_: Callable[..., Any], **bound: Any) -> Callable[..., Any]:

@@ -63,6 +63,7 @@ def _row_losses(kind: type[OpDef], logits: Tensor, labels: Tensor, dense: bool) 
     targets = reshape(labels, [-1, shape(labels)[-1]] if dense else [-1])
     losses = reshape(kind.apply(rows, targets), sizes[:-1])
     losses.set_shape(logits.dims and logits.dims[:-1])
+    losses.set_shape(None if dense else labels.dims)
     return losses
 
 
