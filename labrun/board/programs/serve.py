@@ -169,7 +169,8 @@ def serve(tensorboard: Any, listener: socket.socket, requests: queue.SimpleQueue
 
 
 def answer(subject: str, text: object) -> None:
-    print(f"\n{subject}: {text}", flush=True)
+    # In one write, or a warning from one of TensorBoard's threads can land inside the line.
+    print(f"\n{subject}: {text}\n", end="", flush=True)
 
 
 def serve_or_exit(*arguments: Any) -> None:
