@@ -13,7 +13,7 @@ from types import FrameType
 
 import labrun
 from labrun.engine.origin import is_students
-from labrun.runner.imports import why_missing
+from labrun.runner.imports import tensorflow_served, why_missing
 from labrun.runner.record import Failure, Frame
 from labrun.runner.source import syntax_advice
 
@@ -53,7 +53,7 @@ def explain(error: BaseException, *, with_cause: bool = True) -> Failure:
         advice=tuple(map(str, getattr(error, "__notes__", ()))),
         frames=_student_frames(traceback.walk_tb(error.__traceback__)),
         built_at=_built_at(error),
-        traceback="".join(traceback.format_exception(error)),
+        traceback=_whole_traceback(error),
     )
     cause = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
     # What labrun or a library handled on the way is no business of the student's.
@@ -70,6 +70,13 @@ def explain(error: BaseException, *, with_cause: bool = True) -> Failure:
     if isinstance(error, NameError | AttributeError) and not failure.advice:
         return replace(failure, advice=_spelling_advice(error))
     return failure
+
+
+def _whole_traceback(error: BaseException) -> str:
+    import traceback
+
+    with tensorflow_served():  # to word a missing module, Python 3.15 imports its parent
+        return "".join(traceback.format_exception(error))
 
 
 def describe(failure: Failure, *, full: bool = False) -> str:

@@ -65,6 +65,18 @@ def why_missing(module: str, name: str) -> str:
 
 
 @contextmanager
+def tensorflow_served() -> Iterator[None]:
+    loaded, finder = set(sys.modules), TensorFlowFinder()
+    sys.meta_path.insert(0, finder)
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(finder)
+        for name in filter(_TENSORFLOW.match, set(sys.modules) - loaded):
+            del sys.modules[name]
+
+
+@contextmanager
 def program_imports(folder: Path) -> Iterator[None]:
     """Import as a script in `folder` would, and afterwards forget the modules that it holds."""
     # Students name their file tensorboard.py; the real one has to be found first.
@@ -73,16 +85,13 @@ def program_imports(folder: Path) -> Iterator[None]:
         importlib.import_module("tensorboard")
 
     loaded = set(sys.modules)
-    finder = TensorFlowFinder()
-    sys.meta_path.insert(0, finder)
     try:
-        with replaced(sys, path=[str(folder), *sys.path]):
+        with tensorflow_served(), replaced(sys, path=[str(folder), *sys.path]):
             yield
     finally:
-        sys.meta_path.remove(finder)
         for name in set(sys.modules) - loaded:
             file = getattr(sys.modules[name], "__file__", None) or ""
-            if _TENSORFLOW.match(name) or _is_from(folder, name.partition(".")[0], file):
+            if _is_from(folder, name.partition(".")[0], file):
                 del sys.modules[name]
 
 

@@ -51,7 +51,11 @@ def test_runaway_recursion_is_short():
         ("# 注释\n".encode("gbk"), "coding: gbk"),
         ("x = 1".encode("utf-16"), "not UTF-8"),
         (b"print 'hello'", "Python 2"),
-        (b"try:\n  pass\nexcept OSError, e:\n  pass", "Python 2"),
+        pytest.param(
+            b"try:\n  pass\nexcept OSError, e:\n  pass",
+            "Python 2",
+            marks=pytest.mark.skipif(sys.version_info >= (3, 14), reason="valid from Python 3.14"),
+        ),
         (b"for i in xrange(3): pass", "use range"),
         ("x\xa0= 1".encode(), "no-break space"),
         ("if 1:\n\u3000x = 1".encode(), "ordinary space"),
