@@ -1,0 +1,132 @@
+"""Large arrays take other paths than the op tables' small ones: pieces, threads and layouts."""
+
+import threading
+
+import numpy as np
+import pytest
+
+import labrun.tf as tf
+from labrun.engine import memory, parallel
+from tests.engine.harness import Case, table
+
+
+def sigmoid(x):
+    return 1 / (1 + np.exp(-x))
+
+
+def lstm(xs, kernel, bias):
+    def given(getter, name, **options):
+        return kernel / 8 if name.endswith("kernel") else bias
+
+    with tf.variable_scope("net", custom_getter=given):
+        xs.set_shape([None, None, 8])
+        cell = tf.nn.rnn_cell.BasicLSTMCell(64)
+        return tf.nn.dynamic_rnn(cell, xs, dtype=xs.dtype, time_major=True)[0]
+
+
+def lstm_by_hand(xs, kernel, bias):
+    c = h = np.zeros((xs.shape[1], 64))
+    outputs = []
+    for x in xs:
+        i, j, f, o = np.split(np.hstack([x, h]) @ kernel / 8 + bias, 4, 1)
+        c = c * sigmoid(f + 1) + sigmoid(i) * np.tanh(j)
+        outputs.append(h := np.tanh(c) * sigmoid(o))
+    return np.array(outputs)
+
+
+def product(name, *shapes):
+    return Case(name, lambda a, b: tf.matmul(a / 32, b), lambda a, b: a / 32 @ b, list(shapes))
+
+
+def pooled_by_hand(x):
+    return x.reshape(len(x), 16, 2, 16, 2, -1).max((2, 4))
+
+
+def normalised_convolution(x, w):
+    y = tf.nn.conv2d(x, w, 1, "VALID")
+    return tf.nn.fused_batch_norm(y, *tf.unstack(tf.ones([2, 5], x.dtype)))[0]
+
+
+def normalised_by_hand(x, w):
+    y = x @ w[0, 0]
+    return (y - y.mean((0, 1, 2))) / np.sqrt(y.var((0, 1, 2)) + 1e-3) + 1
+
+
+# No two values are so close that a finite difference would change which is the larger.
+APART = np.random.default_rng(0).permutation(65 << 13).reshape(65, 32, 32, 8) / 1e4
+
+test_large_ops = table(
+    product("few rows, deep sums", (20, 1100), (1100, 64)),
+    product("outer product", (300, 1), (1, 200)),
+    product("many small products", (300, 40, 30), (300, 30, 40)),
+    product("one matrix for a stack", (300, 40, 30), (1, 30, 40)),
+    Case(
+        "by column",
+        lambda a, b: tf.matmul(tf.transpose(a), b),
+        lambda a, b: a.T @ b,
+        [(8, 300), (8, 500)],
+    ),
+    Case("relu", tf.nn.relu, lambda x: x * (x > 0), [(100, 50)]),
+    Case(
+        "select",
+        lambda x, y: tf.where_v2(x > 0, x, y),
+        lambda x, y: np.where(x > 0, x, y),
+        [(100, 50), ()],
+    ),
+    Case("pooling", lambda x: tf.nn.max_pool(x, 2, 2, "VALID"), pooled_by_hand, [APART]),
+    Case(
+        "batch norm by pixel",
+        normalised_convolution,
+        normalised_by_hand,
+        [(3, 4, 4, 2), (1, 1, 2, 5)],
+    ),
+    *[
+        Case(f"lstm {n}", lstm, lstm_by_hand, [(3, n, 8), (72, 256), (256,)])
+        for n in (70, 100, 2100)
+    ],
+)
+
+
+@pytest.mark.parametrize("size", [200_000, 1_200_000])
+def test_a_large_variable_is_updated_as_small_ones_are(session, size):
+    start = np.random.default_rng(0).normal(size=size).astype(np.float32)
+    whole, ends = tf.Variable(start), tf.Variable(start[::997])
+    train = tf.train.AdamOptimizer(0.1).minimize(tf.nn.l2_loss(whole) + tf.nn.l2_loss(ends))
+    session.run(tf.global_variables_initializer())
+    for _ in range(3):
+        session.run(train)
+    np.testing.assert_allclose(session.run(whole)[::997], session.run(ends), rtol=1e-6)
+    assert (session.run(whole) != start).all()
+
+
+@pytest.mark.parametrize("draw", [tf.random_uniform, tf.random_normal, tf.truncated_normal])
+def test_a_long_seeded_draw_starts_as_a_short_one_and_is_the_same_in_one_piece(
+    session, draw, monkeypatch
+):
+    long, short = session.run([draw([300_001], seed=1), draw([1000], seed=1)])
+    np.testing.assert_allclose(long[:1000], short, rtol=1e-6)
+    monkeypatch.setattr(parallel, "pieces", lambda count, *_: [slice(0, count)])
+    np.testing.assert_array_equal(session.run(draw([300_001], seed=1)), long)
+
+
+def test_an_error_in_a_piece_reaches_the_caller_after_all_pieces_are_done():
+    done, lock = [], threading.Lock()
+
+    def work(item):
+        with lock:
+            done.append(item)
+        return 1 / item
+
+    with pytest.raises(ZeroDivisionError):
+        parallel.for_each(work, range(-50, 50))
+    assert sorted(done) == list(range(-50, 50))
+
+
+def test_a_block_is_reused_only_when_nothing_refers_to_it():
+    shape, dtype = (memory.POOLED_FROM + 7,), np.dtype(np.uint8)
+    view = memory.empty(shape, dtype)[5:].T
+    address = view.ctypes.data - 5
+    others = [memory.empty(shape, dtype) for _ in range(3)]
+    assert not any(np.shares_memory(view, other) for other in others)
+    del view
+    assert memory.empty(shape, dtype).ctypes.data == address
