@@ -26,7 +26,7 @@ from labrun.engine.opdef import (
 from labrun.engine.ops.cast import cast
 from labrun.engine.ops.elementwise import Binary, Unary, has_nan
 from labrun.engine.ops.functions import floor, log, sign
-from labrun.engine.ops.logic import only_where, where_v2
+from labrun.engine.ops.logic import not_equal, only_where, where_v2
 from labrun.engine.ops.shape import identity
 
 
@@ -234,7 +234,7 @@ class Pow(Binary):
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
         log_x = only_where(x > 0, log(where_v2(x > 0, x, 1)))
-        return grad * y * x ** (y - 1), grad * self.output * log_x
+        return grad * y * x ** only_where(not_equal(y, 0), y - 1), grad * self.output * log_x
 
     def simplify(self) -> Sequence[Tensor] | None:
         x, y = self.inputs
