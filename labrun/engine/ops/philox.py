@@ -38,6 +38,7 @@ class Philox:
         self._keys = [(key + turn * _KEY_STEPS) & _LOW for turn in range(10)]
         self._seed2 = seed2
         self._next = 0
+        self._ahead: dict[tuple[int, int], Array] = {}  # by first block and count
         self._lock = threading.Lock()
 
     def reserve(self, elements: int, blocks_each: int = _BLOCKS_PER_ELEMENT) -> int:
@@ -47,9 +48,17 @@ class Philox:
         return first
 
     def words(self, count: int, elements: int, blocks_each: int = _BLOCKS_PER_ELEMENT) -> Array:
-        first = self.reserve(elements, blocks_each)
-        numbers = np.arange(first, first - (-count // 4), dtype=np.uint64)
-        return self.blocks(numbers).reshape(-1)[:count]
+        first, each = self.reserve(elements, blocks_each), -(-count // 4)
+        ready = self._ahead.pop((first, count), None)
+        if ready is not None:
+            return ready
+        # A small draw costs nearly as much as thirty, so an op that runs again works ahead.
+        runs = min(max(_CHUNK // 2 // each, 1), 32) if first and each else 1
+        starts = [first + run * elements * blocks_each for run in range(runs)]
+        numbers = np.add.outer(np.array(starts, np.uint64), np.arange(each, dtype=np.uint64))
+        draws = self.blocks(numbers.reshape(-1)).reshape(runs, 4 * each)
+        self._ahead = {(starts[run], count): draws[run, :count] for run in range(1, runs)}
+        return draws[0, :count]
 
     def blocks(self, numbers: Array) -> Array:
         result = memory.empty((len(numbers), 4), np.dtype(np.uint32))
