@@ -54,7 +54,15 @@ class LSTMGates(OpDef):
     def kernel(self) -> Kernel:
         (batch, units), dtype = self.output_shape, self.dtype.numpy
         half, parts = np.array(0.5, dtype), parallel.pieces(batch, units, _PIECE)
+        in_loop = self.op.source.frame is not None
         offsets = np.array([0, 0, self.attrs["forget_bias"], 0], dtype).reshape(4, 1, 1)
+
+        @functools.lru_cache(1)
+        def shift_for(bias: bytes) -> Array:
+            """Written out for the whole batch, once for a loop's steps: broadcasting is slow."""
+            shift = _planes(4, batch, units, dtype)
+            shift[...] = np.frombuffer(bias, dtype).reshape(4, 1, units) + offsets
+            return shift
 
         def activate(shift: Any, given: Any, saved: Any, new_c: Any, h: Any, c: Any) -> None:
             i, j, f, o, squashed = saved
@@ -72,11 +80,16 @@ class LSTMGates(OpDef):
 
         def step(preactivations: Any, c: Any, bias: Any = None) -> tuple[Any, Any, Any]:
             given = preactivations.reshape(batch, 4, units).swapaxes(0, 1)
-            shift = offsets if bias is None else bias.reshape(4, 1, units) + offsets
+            if bias is None:
+                shift = np.broadcast_to(offsets, given.shape)
+            elif in_loop:
+                shift = shift_for(bias.tobytes())
+            else:
+                shift = np.broadcast_to(bias.reshape(4, 1, units) + offsets, given.shape)
             saved = _planes(5, batch, units, dtype)
             new_c, h = np.empty_like(saved[0]), np.empty_like(saved[0])
 
-            parallel.by_rows(functools.partial(activate, shift), parts, given, saved, new_c, h, c)
+            parallel.by_rows(activate, parts, shift, given, saved, new_c, h, c)
             return new_c, h, saved
 
         return step

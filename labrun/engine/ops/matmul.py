@@ -14,6 +14,7 @@ from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import NUMBER, Gradients, Kernel, OpDef, Spec, convert_to_tensor
 from labrun.engine.ops.arithmetic import AddV2
 from labrun.engine.ops.broadcast import sum_like
+from labrun.engine.ops.layout import SplitV, split
 from labrun.engine.values import Array
 
 # In multiplications: below the first a product is small, from the second BLAS shares it out well.
@@ -116,6 +117,17 @@ class MatMul(BatchMatMulV2):
         a, b = ((None, None) if x.dims is None else x.dims for x in self.inputs)
         dims = self.product_shape(a, b)
         return [(self.dtype, shapes.with_rank(dims, 2, "a product"))]
+
+    def simplify_consumer(self, consumer: OpDef) -> Sequence[Tensor] | None:
+        # split(g w') -> g split(w)': the gradient of a cell's input is often not wanted
+        if not (isinstance(consumer, SplitV) and consumer.ints(2) in (1, -1)):
+            return None
+        sizes = consumer.ints(1)
+        if self.flips != [False, True] or sizes is None or len(set(sizes)) == 1:
+            return None
+        return [
+            matmul(self.inputs[0], rows, transpose_b=True) for rows in split(self.inputs[1], sizes)
+        ]
 
     def summed_over_steps(self, joined: Any) -> Tensor | None:
         # sum(a_t' b_t) -> concat(a)' concat(b): one large product is quicker than many small.

@@ -7,7 +7,7 @@ import pytest
 from tests.parity.check import check
 from tests.runner.programs import LABRUN
 
-CASES = sorted(Path(__file__).parent.glob("*/*.py"))
+CASES = sorted(Path(__file__).parent.glob("parity/*/*.py"))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.parent.name}/{case.stem}")
