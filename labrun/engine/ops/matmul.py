@@ -82,14 +82,15 @@ class BatchMatMulV2(OpDef):
         # For a batch of few rows times wide weights, BLAS is quicker at the transposed product.
         # That leaves the result laid out by column, which numpy is slow to mix with other arrays.
         # So it stays that way only if `a` is too, and a copy turns it where that is cheap.
-        wide = len(dims) == 2 and not flip_a and 1 < dims[0] < dims[1]
+        batched = len(dims) == 2 and not flip_a and dims[0] > 1
+        deep = batched and dims[0] < dims[1] and inner >= _DEEP
 
         def product(a: Any, b: Any) -> Any:
             a, b = a.mT if flip_a else a, b.mT if flip_b else b
             if not large:
                 return np.matmul(a, b)
-            by_column = wide and a.strides[0] < a.strides[1]
-            turned = by_column or (wide and inner >= _DEEP)
+            by_column = batched and a.strides[0] < a.strides[1]
+            turned = by_column or deep
             result = memory.ordered(dims, dtype, (1, 0)) if turned else memory.empty(dims, dtype)
             products(a, b, result)
             return result if by_column else np.ascontiguousarray(result)
