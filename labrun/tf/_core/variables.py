@@ -61,7 +61,8 @@ class Variable(Operand):
             sizes = TensorShape(initial.dims if validate_shape and shape is None else shape)
             ref = state.VariableV2.apply(name=scope, dtype=initial.dtype.base_dtype, shape=sizes)
             assignment = state.assign(ref, _guarded(initial), validate_shape)
-            self._adopt(assignment.op, identity(ref, "read"), initial, trainable is not False)
+            trainable = trainable is None or trainable
+            self._adopt(assignment.op, identity(ref, "read"), initial, trainable)
         self.constraint = constraint
         keys = [GraphKeys.GLOBAL_VARIABLES] if collections is None else list(collections)
         graph.add_to_collections(keys + [GraphKeys.TRAINABLE_VARIABLES] * self.trainable, self)

@@ -15,6 +15,8 @@ from labrun.engine import dtypes, nest
 from labrun.engine.graph import Tensor, get_default_graph, graph_of, name_scope
 from labrun.engine.node import Operand
 from labrun.engine.opdef import convert_to_tensor
+from labrun.engine.ops.cast import cast
+from labrun.engine.ops.shape import shape
 from labrun.engine.tensor_shape import TensorShape
 from labrun.tf._core.graphs import GraphKeys, add_to_collection, init_scope
 from labrun.tf._core.scopes import VariableScope, current_store, get_variable, variable_scope
@@ -118,9 +120,6 @@ class Layer:
 
     @staticmethod
     def _activity_penalty(regularizer: Callable[[Tensor], Tensor], outputs: Tensor) -> Tensor:
-        from labrun.engine.ops.cast import cast
-        from labrun.engine.ops.shape import shape
-
         return regularizer(outputs) / cast(shape(outputs)[0], outputs.dtype)
 
     # What a layer holds
@@ -142,7 +141,7 @@ class Layer:
                 TensorShape(() if shape is None else shape),
                 dtype or self.dtype or dtypes.float32,
                 by_name(initializer, "initializer"),
-                trainable=trainable is not False and self.trainable,
+                trainable=(trainable is None or trainable) and self.trainable,
                 constraint=constraint,
             )
             # A shared variable is penalised once, by the layer that made it.
