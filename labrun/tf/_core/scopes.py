@@ -280,9 +280,9 @@ def make_template(name_: str, func_: Callable[..., Any], **bound: Any) -> Callab
     def template(*args: Any, **named: Any) -> Any:
         if scopes:
             with variable_scope(scopes[0], reuse=True):
-                return func_(*args, **bound, **named)
+                return func_(*args, **bound | named)
         with variable_scope(None, name_) as scope:
             scopes.append(scope)
-            return func_(*args, **bound, **named)
+            return func_(*args, **bound | named)
 
     return template
