@@ -15,6 +15,7 @@ from labrun.engine.opdef import Kernel, OpDef, Spec
 from labrun.tf.image._colours import convert_image_dtype
 
 _MODES = {1: "L", 2: "LA", 3: "RGB", 4: "RGBA"}  # by the number of channels
+_JPEG_DEPTHS = {"grayscale": 1, "rgb": 3}
 
 
 def _as_bytes(value: Any) -> bytes:
@@ -175,6 +176,14 @@ class EncodePng(OpDef):
 class EncodeJpeg(EncodePng):
     depths = (1, 3)
 
+    def kernel(self) -> Kernel:
+        depth, named = self.shape()[-1], self.attrs.get("format")
+        if named and depth != _JPEG_DEPTHS[named]:
+            raise ValueError(
+                f"Expected {_JPEG_DEPTHS[named]} channels for format {named!r}, found {depth}."
+            )
+        return super().kernel()
+
     def options(self) -> dict[str, Any]:
         return {
             "format": "JPEG",
@@ -199,11 +208,12 @@ def encode_jpeg(
     chroma_downsampling: bool = True,
     name: str | None = None,
 ) -> Tensor:
-    if format not in ("", "grayscale", "rgb"):  # the number of channels tells which
+    if format not in ("", *_JPEG_DEPTHS):
         raise ValueError(f"Expected format 'grayscale' or 'rgb', found {format!r}.")
     return EncodeJpeg.apply(
         image,
         name=name,
+        format=format,
         quality=quality,
         progressive=progressive,
         optimize_size=optimize_size,

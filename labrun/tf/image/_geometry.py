@@ -18,6 +18,7 @@ from labrun.engine.ops.random import random_uniform
 from labrun.engine.ops.reduce import reduce_max
 from labrun.engine.ops.shape import expand_dims, identity, squeeze
 from labrun.engine.static import static_value
+from labrun.tf._control.branches import cond
 from labrun.tf._maths.sizes import sizes_of
 
 
@@ -72,7 +73,6 @@ def transpose(image: Any, name: str | None = None) -> Tensor:
 
 def rot90(image: Any, k: Any = 1, name: str | None = None) -> Tensor:
     """Quarter turns against the clock."""
-    from labrun.tf._control.branches import cond
 
     def turned(x: Tensor, wanted: Any, turn: Any) -> Any:
         if isinstance(wanted, Tensor):
