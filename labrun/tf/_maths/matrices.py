@@ -12,6 +12,7 @@ from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops import arithmetic, create
 from labrun.engine.ops.cast import cast
+from labrun.engine.ops.complex import conj
 from labrun.engine.ops.diagonal import (
     matrix_diag,
     matrix_diag_part,
@@ -83,7 +84,7 @@ def norm(
     with name_scope(name, "norm", [tensor]):
         x = convert_to_tensor(tensor)
         if ord in ("euclidean", "fro") or (ord == 2 and not of_matrix):
-            result = sqrt(reduce_sum(x * x, axes, True))
+            result = sqrt(reduce_sum(x * conj(x), axes, True))
         elif of_matrix:
             result = _matrix_norm(x, ord, axes or ())
         elif ord == 1:

@@ -62,7 +62,8 @@ class Distribution:
 
     @_scoped
     def batch_shape_tensor(self) -> Tensor:
-        return shape(self.like)
+        sizes = shape(self.like)
+        return sizes if self.event_shape.sizes == () else sizes[:-1]  # an event may be a vector
 
     @_scoped
     def sample(self, sample_shape: Any = (), seed: int | None = None) -> Tensor:
