@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +10,6 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from labrun.engine import dtypes
-from labrun.engine.errors import OutOfRangeError
 from labrun.engine.graph import Operation, Tensor
 from labrun.engine.opdef import Kernel, Spec
 from labrun.engine.values import strings
@@ -41,24 +39,32 @@ class Reading:
         self._records: Records | None = None
         self.records_produced = self.files_completed = 0
 
-    def read(self, queue: Channel) -> tuple[bytes, bytes]:
+    def _take(self, queue: Channel, count: int) -> list[tuple[bytes, bytes]]:
+        """Keys and records: `count` of them, or fewer at a file's end."""
         with self._lock:
             for _ in range(_EMPTY_FILES_AT_MOST):
                 if self._records is None:
                     self._name = components(queue.take(1)[0])[0].item()
                     self._records = self._records_of(path_of(self._name))
-                for place, record in self._records:
-                    self.records_produced += 1
-                    return self._name if place is None else b"%b:%d" % (self._name, place), record
-                self._records = None
-                self.files_completed += 1
+                found = [
+                    (self._name if place is None else b"%b:%d" % (self._name, place), record)
+                    for place, record in itertools.islice(self._records, count)
+                ]
+                self.records_produced += len(found)
+                if len(found) < count:
+                    self._records = None
+                    self.files_completed += 1
+                if found:
+                    return found
         raise ValueError(f"Expected records in {path_of(self._name)}, found none.")
 
+    def read(self, queue: Channel) -> tuple[bytes, bytes]:
+        return self._take(queue, 1)[0]
+
     def read_up_to(self, queue: Channel, count: Any) -> list[Any]:
-        found = [self.read(queue)]
-        with contextlib.suppress(OutOfRangeError):  # the next read reports the end
-            found.extend(self.read(queue) for _ in range(count - 1))
-        return [strings(column) for column in zip(*found, strict=True)]
+        if count < 1:
+            raise ValueError(f"Expected num_records above 0, found {count}.")
+        return [strings(column) for column in zip(*self._take(queue, int(count)), strict=True)]
 
 
 class Reader(Resource, family=True):
