@@ -185,7 +185,7 @@ class AdadeltaOptimizer(Optimizer):
         return _apply(rules.ApplyAdadelta, [variable, *slots, *settings], grad)
 
 
-class FtrlOptimizer(AdagradOptimizer):
+class FtrlOptimizer(Optimizer):
     def __init__(
         self,
         learning_rate: Any,
@@ -196,7 +196,13 @@ class FtrlOptimizer(AdagradOptimizer):
         use_locking: bool = False,
         name: str = "Ftrl",
     ) -> None:
-        super().__init__(learning_rate, initial_accumulator_value, use_locking, name)
+        strengths = l1_regularization_strength, l2_regularization_strength
+        if learning_rate_power > 0 or min(initial_accumulator_value, *strengths) < 0:
+            raise ValueError(
+                "learning_rate_power cannot be above 0, nor the accumulator or a strength below 0."
+            )
+        super().__init__(use_locking, name)
+        self._learning_rate, self._start = learning_rate, initial_accumulator_value
         self._others = {"l1": l1_regularization_strength, "l2": l2_regularization_strength}
         self._others["learning_rate_power"] = learning_rate_power
 
@@ -204,7 +210,7 @@ class FtrlOptimizer(AdagradOptimizer):
         self._add_slots(variables, accum=self._start, linear=0)
 
     def _settings(self) -> dict[str, Any]:
-        return super()._settings() | self._others
+        return {"learning_rate": self._learning_rate, **self._others}
 
     def _update(self, variable: Variable, grad: Any, settings: list[Tensor]) -> Any:
         slots = self._slots_of(variable, "accum", "linear")
