@@ -112,6 +112,11 @@ def load(
 
 
 def _read(path: Path) -> list[Any]:
+    if not path.is_file():
+        raise advised(
+            OSError(f"There is no file {path.absolute()}"),
+            f"Give the folder that holds {_GRAPHS}, and run the program that exports it first.",
+        )
     try:
         model = SavedModel.FromString(path.read_bytes())
         return [MetaGraphDef.FromString(content) for content in model.meta_graphs]

@@ -46,7 +46,11 @@ class Optimizer:
 
     def _settings(self) -> dict[str, Any]:
         """The rule's scalar inputs, by name."""
-        raise NotImplementedError
+        raise advised(
+            NotImplementedError(f"{type(self).__name__} has no update rule that labrun can use."),
+            "labrun does not call _apply_dense. Derive from an optimizer such as "
+            "GradientDescentOptimizer, or write the updates with tf.gradients and tf.assign.",
+        )
 
     def _update(self, variable: Variable, grad: Any, settings: list[Tensor]) -> Any:
         raise NotImplementedError
