@@ -56,7 +56,9 @@ def extract_labels(f: IO[bytes], one_hot: bool = False, num_classes: int = 10) -
 def dense_to_one_hot(labels_dense: Array, num_classes: int) -> Array:
     if labels_dense.size and labels_dense.max() >= num_classes:
         raise ValueError(f"Expected labels below {num_classes}, found {labels_dense.max()}")
-    return np.eye(num_classes)[labels_dense.ravel()]
+    rows = np.zeros((labels_dense.size, num_classes))
+    rows[np.arange(len(rows)), labels_dense.ravel()] = 1
+    return rows
 
 
 def _examples(image_file: Path, label_file: Path, one_hot: bool) -> tuple[Array, Array]:
