@@ -77,7 +77,7 @@ def pandas_patches(pandas: Any) -> Iterator[Patch]:
         return concat([table, *parts], ignore_index=ignore_index, sort=sort)
 
     def by_label_or_position(row: Any, key: Any) -> Any:
-        if isinstance(key, int) and row.index.inferred_type == "string":
+        if isinstance(key, int | np.integer) and row.index.inferred_type == "string":
             return row.iloc[key]
         return by_label(row, key)
 
