@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from labrun.engine.errors import UnimplementedError, advised
+from labrun.engine.errors import advised
 from labrun.engine.graph import Graph, Tensor
 from labrun.engine.opdef import Kernel, OpDef, Spec
 from labrun.engine.ops.create import placeholder

@@ -1,6 +1,7 @@
 """Sessions that get themselves ready, run the queues and call hooks."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from typing import Any, Self
 
 from labrun import tf
@@ -84,15 +85,9 @@ class MonitoredSession:
                 hook.end(self._session)
         finally:
             self.graph.finalized = self._was_finalized
-            shut_down(self._session, self._coord, self._grace)
-
-
-def shut_down(session: Any, coord: Any, grace: float) -> None:
-    coord.request_stop()
-    try:
-        coord.join(stop_grace_period_secs=grace, ignore_live_threads=True)
-    finally:
-        session.close()
+            self._coord.request_stop()
+            with closing(self._session):
+                self._coord.join(stop_grace_period_secs=self._grace, ignore_live_threads=True)
 
 
 def _merge_feeds(feed_dicts: list[Any]) -> dict[Any, Any]:

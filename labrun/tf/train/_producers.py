@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 import labrun.tf as tf
 from labrun.engine import dtypes, shapes
-from labrun.engine.errors import OutOfRangeError, advised
+from labrun.engine.errors import advised
 from labrun.engine.graph import Tensor, name_scope
-from labrun.engine.opdef import INTEGER, Kernel, OpDef, Spec, convert_to_tensor
+from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops.checks import assert_that
 from labrun.engine.ops.sampling import random_shuffle
 from labrun.engine.ops.scatter import count_up_to
-from labrun.engine.ops.state import Cell
 from labrun.engine.tensor_shape import TensorShape, as_dims
 from labrun.tf._input.files import matching_files
 from labrun.tf._input.queues import FIFOQueue
