@@ -78,8 +78,8 @@ def _spreading(windows: Windows, like: Array) -> Array:
 
 
 def _before_bias(tensor: Tensor) -> tuple[Tensor, Tensor] | None:
-    """In a plan, the images and the bias of `images + bias`."""
-    if not isinstance(tensor.op.definition, AddV2):
+    """In a plan, the images and the bias of `images + bias`. Not of integers, which wrap around."""
+    if not isinstance(tensor.op.definition, AddV2) or not tensor.dtype.is_floating:
         return None
     images, bias = tensor.op.inputs
     per_channel = bias.dims is not None and len(bias.dims) <= 1 and images.dims == tensor.dims
