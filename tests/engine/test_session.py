@@ -135,3 +135,32 @@ def test_the_values_of_a_dict_serve_as_a_list_of_variables(run):
         weights["w"] ** 2, var_list=weights.values()
     )
     assert run([weights.values(), train])[0] == [0]
+
+
+def after_a_step(variable):
+    with tf.control_dependencies([variable.assign_add([1.0, 1.0])]):
+        return tf.identity(variable)
+
+
+def test_a_branch_writes_a_changing_variable_to_a_tensor_array(run):
+    variable = tf.Variable([1.0, 2.0])
+
+    def step(i, items):
+        value = after_a_step(variable)
+        return i + 1, tf.cond(i > 0, lambda: items.write(i, value), lambda: items.write(i, -value))
+
+    _, items = tf.while_loop(lambda i, _: i < 2, step, [0, tf.TensorArray(tf.float32, 2)])
+    assert run(items.stack()).tolist() == [[-2, -3], [3, 4]]
+
+
+def test_an_inner_loops_gradient_sees_a_variable_as_it_was_at_that_step(run):
+    variable, x = tf.Variable([1.0, 2.0]), tf.placeholder(tf.float32, [2, 2])
+    y = tf.map_fn(lambda row: tf.scan(tf.multiply, row, after_a_step(variable))[-1], x)
+    (grad,) = run(tf.gradients(y, x), {x: [[1, 2], [3, 4]]})
+    assert grad.tolist() == [[2 * 5, 1 * 5], [4 * 7, 3 * 7]]
+
+
+def test_integers_wrap_around_before_they_are_pooled(run):
+    images = tf.placeholder(tf.uint8, [1, 2, 2, 1])
+    pooled = tf.nn.max_pool(images + 100, 2, 2, "VALID")
+    assert run(pooled, {images: np.reshape([1, 50, 200, 3], (1, 2, 2, 1))}).item() == 150

@@ -141,5 +141,13 @@ def _explain(calls: Sequence[tuple[Operation, list[str]]], error: Exception) -> 
 def inner_function(draft: Draft, params: Sequence[Tensor], results: Sequence[Tensor]) -> Kernel:
     """The function of a loop's body or a branch. Its results may be views of its arguments."""
     listing = Listing(draft, params, results)
-    copy = {x: ".copy()" * listing.liveness.may_be_variable(x) for x in results}
-    return listing.function([listing.name(x) + copy[x] for x in results])
+    listing.globals["snapshot"] = _snapshot
+    may_change, name = listing.liveness.may_be_variable, listing.name
+    return listing.function([f"snapshot({name(x)})" if may_change(x) else name(x) for x in results])
+
+
+def _snapshot(value: Any) -> Any:
+    """A value that no later update of a variable changes. Scalars and TensorArrays never do."""
+    if isinstance(value, np.ndarray):
+        return value.copy()
+    return [*map(_snapshot, value)] if isinstance(value, list) else value  # an inner loop's tape
