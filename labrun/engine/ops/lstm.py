@@ -88,7 +88,6 @@ class LSTMGates(OpDef):
                 shift = np.broadcast_to(bias.reshape(4, 1, units) + offsets, given.shape)
             saved = _planes(5, batch, units, dtype)
             new_c, h = np.empty_like(saved[0]), np.empty_like(saved[0])
-
             parallel.by_rows(activate, parts, shift, given, saved, new_c, h, c)
             return new_c, h, saved
 
@@ -128,7 +127,6 @@ class LSTMGatesGrad(OpDef):
 
     def kernel(self) -> Kernel:
         (batch, units), dtype = self.shape(2), self.dtype.numpy
-
         parts = parallel.pieces(batch, units, _PIECE)
 
         def slopes(saved: Any, out: Any, total: Any, new_c_grad: Any, h_grad: Any, c: Any) -> None:
@@ -152,7 +150,6 @@ class LSTMGatesGrad(OpDef):
             c_grad = np.empty_like(saved[0])
             grad = memory.ordered((batch, 4 * units), dtype, _order(batch, units))
             gates = grad.reshape(batch, 4, units).swapaxes(0, 1)
-
             parallel.by_rows(slopes, parts, saved, gates, c_grad, new_c_grad, h_grad, c)
             return grad, c_grad
 

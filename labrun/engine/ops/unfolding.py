@@ -63,10 +63,8 @@ class Unfolding:
         return windows.reshape(rows.steps, columns.steps * batch, self.width)
 
     def _convolved(self, images: Array, filters: Array) -> Array:
-        matrices, (_, *size, count) = (
-            self._unfolded(images),
-            self.windows.result_shape(filters.shape[3]),
-        )
+        matrices = self._unfolded(images)
+        _, *size, count = self.windows.result_shape(filters.shape[3])
         pixels = memory.empty((*matrices.shape[:2], count), images.dtype)
         products(matrices, filters.reshape(self.width, count), pixels)
         return pixels.reshape(*size, len(images), count).transpose(2, 0, 1, 3)
