@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from labrun.engine import dtypes, shapes
-from labrun.engine.graph import Tensor, graph_of, name_scope
+from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops import create
 from labrun.engine.ops.arithmetic import maximum
@@ -21,6 +21,7 @@ from labrun.engine.ops.reduce import reduce_max
 from labrun.engine.ops.shape import expand_dims, identity, reshape, shape, size
 from labrun.engine.static import static_value
 from labrun.engine.tensor_shape import TensorShape, as_dims
+from labrun.tf._control.branches import together
 from labrun.tf._maths.sizes import known_rank, sizes_of
 
 
@@ -85,15 +86,6 @@ def shape_n(input: Sequence[Any], out_type: Any = dtypes.int32, name: Any = None
 
 def identity_n(input: Sequence[Any], name: str | None = None) -> list[Tensor]:
     return together(input, name or "IdentityN")
-
-
-def together(tensors: Sequence[Any], name: Any = None, control_inputs: Any = None) -> list[Any]:
-    """tf.tuple: the same tensors, each ready only when all are."""
-    with name_scope(name, "tuple", tensors):
-        given = [x for x in tensors if x is not None]
-        given = [x if hasattr(x, "graph") else convert_to_tensor(x) for x in given]
-        with graph_of(given).control_dependencies([*given, *(control_inputs or ())]):
-            return [None if x is None else identity(x, "control_dependency") for x in tensors]
 
 
 def parallel_stack(values: Sequence[Any], name: str = "parallel_stack") -> Tensor:

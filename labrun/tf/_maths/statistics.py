@@ -11,6 +11,7 @@ from labrun.engine.ops import create
 from labrun.engine.ops.arithmetic import add, maximum, minimum, square
 from labrun.engine.ops.cast import cast
 from labrun.engine.ops.checks import assert_that
+from labrun.engine.ops.complex import conj
 from labrun.engine.ops.functions import exp, floor, log, sqrt
 from labrun.engine.ops.gather import scatter_nd, unsorted_segment_sum
 from labrun.engine.ops.layout import stack
@@ -56,7 +57,10 @@ def reduce_euclidean_norm(
     input_tensor: Any, axis: Any = None, keepdims: bool = False, name: str | None = None
 ) -> Tensor:
     with name_scope(name, "EuclideanNorm", [input_tensor]) as scope:
-        return sqrt(reduce_sum(square(input_tensor), axis, keepdims), scope)
+        x = convert_to_tensor(input_tensor)
+        return sqrt(
+            reduce_sum(x * conj(x) if x.dtype.is_complex else square(x), axis, keepdims), scope
+        )
 
 
 def count_nonzero(

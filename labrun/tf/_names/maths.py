@@ -92,7 +92,6 @@ from labrun.tf._maths.arrays import (
     shape_n,
     space_to_depth,
 )
-from labrun.tf._maths.arrays import together as tuple
 from labrun.tf._maths.assertions import (
     add_check_numerics_ops,
     assert_equal,

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from labrun.engine import shapes
 from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops.activations import relu
 from labrun.engine.ops.arithmetic import div_no_nan, minimum, squared_difference
-from labrun.engine.ops.broadcast import broadcast_to
 from labrun.engine.ops.cast import cast, to_float
 from labrun.engine.ops.functions import log
 from labrun.engine.ops.logic import not_equal
 from labrun.engine.ops.reduce import reduce_mean, reduce_sum
-from labrun.engine.ops.shape import either, identity, shape, size, stop_gradient
+from labrun.engine.ops.shape import either, shape, size, stop_gradient
 from labrun.tf._core.graphs import GraphKeys
 from labrun.tf.losses._collected import add_loss
 from labrun.tf.losses._weighting import check_alike, rank_of, squeezed_to, weights_for
