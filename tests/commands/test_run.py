@@ -135,6 +135,14 @@ def test_ctrl_c_exits_130_and_says_where_the_logs_are(tmp_path, target):
         assert b"The logs so far are in logs/" in process.stderr.read()
 
 
+def test_ctrl_c_inside_generated_code_exits_130_too(tmp_path):
+    program = "exec('import signal; signal.raise_signal(signal.SIGINT)')"
+    (tmp_path / "mine.py").write_text(program)
+    done = labrun("run", "mine.py", cwd=tmp_path)
+    assert done.returncode == 130
+    assert "stopped" in done.stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "advice"),
     [
