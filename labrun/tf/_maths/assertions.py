@@ -23,6 +23,8 @@ from labrun.engine.static import static_value
 
 Test = Callable[[Any, Any], Tensor]
 
+_FLOATS = (dtypes.float16, dtypes.float32, dtypes.float64)  # a variable's own dtype is none of them
+
 
 def _holds(
     test: Tensor, claim: str, x: Tensor, y: Tensor, data: Any, summarize: Any, message: Any
@@ -75,6 +77,13 @@ assert_positive = _against_zero("assert_positive", assert_greater)
 assert_negative = _against_zero("assert_negative", assert_less)
 assert_non_negative = _against_zero("assert_non_negative", assert_greater_equal)
 assert_non_positive = _against_zero("assert_non_positive", assert_less_equal)
+
+
+def assert_within(x: Tensor, low: float, high: float, message: str) -> list[Operation]:
+    return [
+        compare(x, convert_to_tensor(bound, x.dtype), message=message)
+        for compare, bound in [(assert_greater_equal, low), (assert_less_equal, high)]
+    ]
 
 
 def assert_near(
@@ -162,9 +171,6 @@ def add_check_numerics_ops() -> Operation:
     if any(x.op.frame for x in tensors):
         raise ValueError("add_check_numerics_ops cannot look inside tf.cond or tf.while_loop.")
     return group([check_numerics(x, x.name) for x in tensors if x.dtype in _FLOATS])
-
-
-_FLOATS = (dtypes.float16, dtypes.float32, dtypes.float64)  # a variable's own dtype is none of them
 
 
 def is_tensor(x: Any) -> bool:

@@ -8,14 +8,15 @@ from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops.activations import relu
 from labrun.engine.ops.arithmetic import div_no_nan, minimum, squared_difference
+from labrun.engine.ops.broadcast import broadcast_to
 from labrun.engine.ops.cast import cast, to_float
 from labrun.engine.ops.functions import log
 from labrun.engine.ops.logic import not_equal
-from labrun.engine.ops.reduce import reduce_mean, reduce_sum
+from labrun.engine.ops.reduce import reduce_sum
 from labrun.engine.ops.shape import either, shape, size, stop_gradient
 from labrun.tf._core.graphs import GraphKeys
 from labrun.tf.losses._collected import add_loss
-from labrun.tf.losses._weighting import check_alike, rank_of, squeezed_to, weights_for
+from labrun.tf.losses._weighting import check_alike, lined_up, rank_of, weights_for
 from labrun.tf.nn import _softmax
 from labrun.tf.nn._numbering import counted_as
 
@@ -38,11 +39,12 @@ def _reduced(losses: Tensor, weights: Tensor, reduction: str) -> Tensor:
     total: Tensor = reduce_sum(weighted)
     if reduction == Reduction.SUM:
         return total
-    count = to_float(size(losses))
-    if reduction in (Reduction.MEAN, _USUAL):
-        # Broadcasting repeats each weight equally often, so their mean is all that is needed.
-        count *= reduce_mean(to_float(not_equal(weights, 0)) if reduction == _USUAL else weights)
-    elif reduction != Reduction.SUM_OVER_BATCH_SIZE:
+    if reduction == Reduction.SUM_OVER_BATCH_SIZE:
+        count = to_float(size(losses))
+    elif reduction in (Reduction.MEAN, _USUAL):
+        counted = to_float(not_equal(weights, 0)) if reduction == _USUAL else weights
+        count = reduce_sum(broadcast_to(counted, shape(losses)))
+    else:
         raise ValueError(f"Expected one of tf.losses.Reduction, found {reduction!r}.")
     return div_no_nan(total, count, "value")
 
@@ -212,7 +214,7 @@ def sparse_softmax_cross_entropy(
 ) -> Tensor:
     with name_scope(scope, "sparse_softmax_cross_entropy_loss", [logits, labels]) as inner:
         logits = convert_to_tensor(logits)
-        labels = squeezed_to(labels, len(logits.dims) - 1 if logits.dims else None)
+        labels = lined_up(labels, rank_of(logits) - 1)
         losses = _softmax.sparse_softmax_cross_entropy_with_logits(None, labels, logits, "xentropy")
-        weights = squeezed_to(weights, rank_of(losses))
+        weights = lined_up(weights, rank_of(losses))
         return compute_weighted_loss(losses, weights, inner, loss_collection, reduction)

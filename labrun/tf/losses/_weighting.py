@@ -8,8 +8,10 @@ from labrun.engine import shapes
 from labrun.engine.errors import advised
 from labrun.engine.graph import Tensor
 from labrun.engine.opdef import convert_to_tensor
-from labrun.engine.ops.cast import cast
-from labrun.engine.ops.shape import expand_dims, squeeze
+from labrun.engine.ops.cast import cast, to_int32
+from labrun.engine.ops.layout import concat
+from labrun.engine.ops.logic import equal
+from labrun.engine.ops.shape import expand_dims, rank, reshape, shape, squeeze
 
 
 def check_alike(labels: Tensor, predictions: Tensor) -> None:
@@ -23,24 +25,33 @@ def check_alike(labels: Tensor, predictions: Tensor) -> None:
         )
 
 
-def squeezed_to(x: Any, rank: int | None) -> Tensor:
-    """Drop a last axis of size 1, if that gives the wanted rank."""
-    tensor = convert_to_tensor(x)
-    if rank is not None and tensor.dims and len(tensor.dims) == rank + 1:
-        return squeeze(tensor, [-1]) if tensor.dims[-1] in (1, None) else tensor
-    return tensor
+def rank_of(x: Tensor) -> int | Tensor:
+    return rank(x) if x.dims is None else len(x.dims)
 
 
-def rank_of(x: Tensor) -> int | None:
-    return None if x.dims is None else len(x.dims)
+def lined_up(value: Any, wanted: int | Tensor, may_grow: bool = False) -> Tensor:
+    """Drop a last axis of size 1, or with `may_grow` add one, if that gives the wanted rank.
+
+    Without this a column beside a vector would broadcast to a square.
+    """
+    x = convert_to_tensor(value)
+    if x.dims == ():
+        return x
+    own, may_shrink = rank_of(x), x.dims is None or x.dims[-1] in (1, None)
+    if isinstance(own, int) and isinstance(wanted, int):
+        if may_shrink and own == wanted + 1:
+            return squeeze(x, [-1])
+        return expand_dims(x, -1) if may_grow and own == wanted - 1 else x
+    if not (may_shrink or may_grow):
+        return x
+    # A placeholder without a shape shows its rank only when it is fed.
+    more, fewer = equal(own, wanted - 1) & may_grow, equal(own, wanted + 1) & may_shrink
+    return reshape(x, concat([shape(x), [1]], 0)[: own + to_int32(more) - to_int32(fewer)])
 
 
-def weights_for(values: Tensor, weights: Any, adjust_rank: bool = False) -> Tensor:
+def weights_for(values: Tensor, weights: Any) -> Tensor:
     """Weights are one number, or have the values' rank with sizes that match or are 1."""
     result = cast(weights, values.dtype)
-    if adjust_rank and result.dims and values.dims is not None:
-        short = len(result.dims) + 1 == len(values.dims)
-        result = expand_dims(result, -1) if short else squeezed_to(result, len(values.dims))
     if result.dims and values.dims is not None:
         sizes = tuple(None if size == 1 else size for size in result.dims)
         if not shapes.compatible(sizes, values.dims):

@@ -16,7 +16,8 @@ from labrun.engine.ops.logic import equal
 from labrun.engine.ops.matmul import matmul
 from labrun.engine.ops.reduce import reduce_sum
 from labrun.engine.ops.shape import identity, reshape
-from labrun.tf._core.graphs import add_to_collections
+from labrun.tf._core.graphs import add_to_collections, control_dependencies
+from labrun.tf._maths.assertions import assert_within
 from labrun.tf.metrics._streaming import Collections, Metric, each_weight, metric, paired, running
 
 # For each outcome, the label and the prediction.
@@ -90,7 +91,10 @@ def auc(
     with name_scope(name, "auc", [labels, predictions]):
         wanted, scores = paired(labels, to_float(predictions))
         inner = [[i / (num_thresholds - 1)] for i in range(1, num_thresholds - 1)]
-        above = reshape(scores, [1, -1]) > constant([[-1e-7], *inner, [1 + 1e-7]])
+        message = "predictions must be in [0, 1]: give probabilities, not logits."
+        with control_dependencies(assert_within(scores, 0, 1, message)):
+            row = reshape(scores, [1, -1])
+        above = row > constant([[-1e-7], *inner, [1 + 1e-7]])
         each, totals = each_weight(scores, weights), []
         for outcome, (label, prediction) in _OUTCOMES.items():
             counts = matmul(_is(above, prediction), reshape(_is(wanted, label) * each, [-1, 1]))

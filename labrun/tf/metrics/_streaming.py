@@ -13,7 +13,7 @@ from labrun.engine.ops.shape import identity, shape
 from labrun.engine.ops.state import assign_add
 from labrun.tf._core.graphs import GraphKeys, add_to_collections, init_scope
 from labrun.tf._core.variables import Variable
-from labrun.tf.losses._weighting import check_alike, rank_of, squeezed_to, weights_for
+from labrun.tf.losses._weighting import check_alike, lined_up, rank_of, weights_for
 
 Metric = tuple[Tensor, Tensor]  # its value so far, and the same after counting one more batch
 Collections = Iterable[str] | None
@@ -46,13 +46,13 @@ def metric(
 
 def paired(labels: Any, predictions: Any) -> tuple[Tensor, Tensor]:
     found = convert_to_tensor(predictions)
-    wanted = squeezed_to(labels, rank_of(found))
-    found = squeezed_to(found, rank_of(wanted))
+    wanted = lined_up(labels, rank_of(found))
+    found = lined_up(found, rank_of(wanted))
     check_alike(wanted, found)
     return wanted, found
 
 
 def each_weight(values: Tensor, weights: Any) -> Tensor:
     """A weight for each of the float values."""
-    given = weights_for(values, 1.0 if weights is None else weights, adjust_rank=True)
-    return broadcast_to(given, shape(values))
+    given = 1.0 if weights is None else lined_up(weights, rank_of(values), may_grow=True)
+    return broadcast_to(weights_for(values, given), shape(values))
