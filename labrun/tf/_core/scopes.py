@@ -8,9 +8,9 @@ import functools
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from types import FunctionType
-from typing import Any
+from typing import Any, ParamSpec
 
 from labrun.engine import dtypes, shapes
 from labrun.engine.errors import advised
@@ -20,6 +20,8 @@ from labrun.engine.tensor_shape import as_dims
 from labrun.tf._core import initializers
 from labrun.tf._core.graphs import GraphKeys, add_to_collection, get_collection, init_scope
 from labrun.tf._core.variables import Variable
+
+P = ParamSpec("P")
 
 
 class _ReuseMode(enum.Enum):
@@ -95,7 +97,29 @@ def get_variable_scope() -> VariableScope:
     return current_store().scope
 
 
-@contextmanager
+class _Visits:
+    """Unlike a generator's context, it can be kept and entered again, as models do with a scope."""
+
+    def __init__(self, visit: Callable[[], AbstractContextManager[VariableScope]]) -> None:
+        self._visit = visit
+        self._open: list[AbstractContextManager[VariableScope]] = []
+
+    def __enter__(self) -> VariableScope:
+        visit = self._visit()
+        scope = visit.__enter__()
+        self._open.append(visit)
+        return scope
+
+    def __exit__(self, *error: Any) -> bool | None:
+        return self._open.pop().__exit__(*error)
+
+
+def _reusable(generator: Callable[P, Iterator[VariableScope]]) -> Callable[P, _Visits]:
+    visit = contextmanager(generator)
+    return functools.wraps(generator)(lambda *args, **named: _Visits(lambda: visit(*args, **named)))
+
+
+@_reusable
 def variable_scope(
     name_or_scope: str | VariableScope | None,
     default_name: str | None = None,
@@ -196,13 +220,14 @@ def get_variable(
 
 def _find_or_create(
     name: str,
-    shape: Any,
-    dtype: Any,
-    initializer: Any,
-    regularizer: Any,
-    reuse: Any,
+    shape: Any = None,
+    dtype: Any = dtypes.float32,
+    initializer: Any = None,
+    regularizer: Any = None,
+    reuse: Any = None,
     **options: Any,
 ) -> Variable:
+    """A custom getter is given this function, and may leave out all but the name."""
     variables, dims = current_store().variables, as_dims(shape)
     if name in variables:
         return _shared(variables[name], dims, dtype, reuse)

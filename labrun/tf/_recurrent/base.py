@@ -13,7 +13,7 @@ from labrun.engine.ops.create import zeros
 from labrun.engine.ops.layout import concat
 from labrun.engine.ops.matmul import bias_add, matmul
 from labrun.engine.ops.shape import reshape, shape
-from labrun.engine.tensor_shape import TensorShape, dimension_value
+from labrun.engine.tensor_shape import TensorShape, as_dims, dimension_value
 from labrun.tf._core.scopes import get_variable_scope, variable_scope
 from labrun.tf._core.variables import Variable
 from labrun.tf._recurrent.numbering import count_captures, zeros_count
@@ -119,7 +119,7 @@ def batched(batch_size: Any, size: Any) -> Any:
 
 def input_width(input_shape: Any) -> int:
     """How many features a step has. The cell's weights depend on it."""
-    dims = getattr(input_shape, "sizes", None)
+    dims = as_dims(input_shape)
     if dims is None or len(dims) != 2 or dims[1] is None:
         raise advised(
             ValueError(f"A cell takes steps of shape [batch, features], found {input_shape}."),

@@ -60,6 +60,7 @@ class UnitsCell(LayerRNNCell):
 class BasicRNNCell(UnitsCell):
     def build(self, input_shape: Any) -> None:
         self._kernel, self._bias = self._add_weights(self._kernel_shape(input_shape, 1))
+        self.built = True
 
     def call(self, inputs: Any, state: Any) -> Any:
         output = self._activation(affine([inputs, state], (self._kernel, self._bias)))
@@ -91,6 +92,7 @@ class GRUCell(UnitsCell):
         wide, narrow = (self._kernel_shape(input_shape, gates) for gates in (2, 1))
         self._gates = self._add_weights(wide, kernel, gate_bias, self._names[0])
         self._candidate = self._add_weights(narrow, kernel, bias, self._names[1])
+        self.built = True
 
     def call(self, inputs: Any, state: Any) -> Any:
         reset, keep = split(sigmoid(affine([inputs, state], self._gates)), 2, 1)

@@ -89,6 +89,7 @@ class LSTMCell(UnitsCell):
         if self._num_proj:
             dims = [units, self._num_proj]
             self._projection = self.add_variable("projection/kernel", dims, initializer=start)
+        self.built = True
 
     def call(self, inputs: Any, state: Any) -> Any:
         c, h = self._parts_of(state)
@@ -208,6 +209,7 @@ class LayerNormBasicLSTMCell(LSTMCell):
             ]
             for part in (*_GATE_NAMES, "state")
         }
+        self.built = True
 
     def _normalised(self, x: Tensor, part: str) -> Tensor:
         if not self._norm_starts:

@@ -7,16 +7,14 @@ from typing import Any
 
 from labrun.engine import shapes
 from labrun.engine.errors import advised
-from labrun.engine.graph import Tensor, name_scope
+from labrun.engine.graph import Tensor
 from labrun.engine.opdef import convert_to_tensor
-from labrun.engine.ops.layout import concat
 from labrun.engine.ops.matmul import bias_add, matmul
-from labrun.engine.ops.shape import reshape, shape
 from labrun.engine.tensor_shape import as_dims
 from labrun.tf._core.initializers import Zeros
 from labrun.tf._core.variables import Variable
+from labrun.tf._maths.products import tensordot
 from labrun.tf.layers._base import Layer, by_name
-from labrun.tf.nn._numbering import counted_as
 
 
 def known_size(layer: Layer, input_shape: Any, axis: int) -> int:
@@ -87,17 +85,9 @@ class Dense(Affine):
             )
         self.kernel = self._make("kernel", known_size(self, input_shape, -1), self.units)
         self._make_bias(self.units)
+        self.built = True
 
     def call(self, inputs: Any) -> Tensor:
         x = convert_to_tensor(inputs)
-        product = matmul(x, self.kernel) if len(x.dims or ()) == 2 else self._on_last_axis(x)
+        product = matmul(x, self.kernel) if len(x.dims or ()) == 2 else tensordot(x, self.kernel, 1)
         return self._activated(self._biased(product))
-
-    def _on_last_axis(self, x: Tensor) -> Tensor:
-        with name_scope("Tensordot") as scope, counted_as(11 if shapes.is_known(x.dims) else 25):
-            rows = matmul(reshape(x, [-1, self.kernel.shape[0]]), self.kernel)
-            dims = x.dims and (*x.dims[:-1], self.units)
-            sizes = dims if shapes.is_known(dims) else concat([shape(x)[:-1], [self.units]], 0)
-            result = reshape(rows, sizes, scope)
-        result.set_shape(dims)
-        return result

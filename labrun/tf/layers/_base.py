@@ -19,8 +19,17 @@ from labrun.engine.ops.cast import cast
 from labrun.engine.ops.shape import shape
 from labrun.engine.tensor_shape import TensorShape
 from labrun.tf._core.graphs import GraphKeys, add_to_collection, init_scope
+from labrun.tf._core.initializers import RandomNormal, RandomUniform, TruncatedNormal
 from labrun.tf._core.scopes import VariableScope, current_store, get_variable, variable_scope
 from labrun.tf._core.variables import Variable
+
+# Where a layer takes a name for something else than tf.nn or tf.initializers has under it.
+_OWN_NAMES = {
+    "linear": None,
+    "truncated_normal": TruncatedNormal(stddev=0.05),
+    **dict.fromkeys(["random_normal", "normal"], RandomNormal(stddev=0.05)),
+    **dict.fromkeys(["random_uniform", "uniform"], RandomUniform(-0.05, 0.05)),
+}
 
 
 def _snake_case(name: str) -> str:
@@ -223,8 +232,8 @@ def by_name(value: Any, kind: str) -> Any:
     """An activation or an initializer may be given by its name, such as "relu" or "zeros"."""
     if not isinstance(value, str):
         return value
-    if value == "linear":
-        return None
+    if value in _OWN_NAMES:
+        return _OWN_NAMES[value]
     from labrun import tf
 
     found = getattr(tf.nn if kind == "activation" else tf.initializers, value, None)

@@ -93,6 +93,7 @@ class BatchNormalization(Layer):
                 ("moving_mean", "moving_variance"), self._moving, strict=True
             )
         )
+        self.built = True
 
     def call(self, inputs: Any, training: Any = False) -> Tensor:
         x, mode = convert_to_tensor(inputs), mode_of(training)

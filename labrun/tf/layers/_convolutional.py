@@ -10,6 +10,7 @@ from labrun.engine.errors import advised
 from labrun.engine.graph import Tensor
 from labrun.engine.ops.create import constant
 from labrun.engine.ops.layout import stack
+from labrun.engine.ops.pad import pad
 from labrun.engine.ops.shape import shape
 from labrun.engine.tensor_shape import as_dims
 from labrun.tf.layers._affine import Affine, known_size
@@ -25,9 +26,10 @@ def _spatial(sizes: Any, rank: int, what: str) -> tuple[int, ...]:
     return per_axis(sizes, rank, what)[3 - rank : 3]
 
 
-def _padding(padding: str) -> str:
-    if str(padding).lower() not in ("same", "valid"):
-        raise ValueError(f"Expected padding 'same' or 'valid', found {padding!r}.")
+def _padding(padding: str, *others: str) -> str:
+    known = ("same", "valid", *others)
+    if str(padding).lower() not in known:
+        raise ValueError(f"Expected padding {' or '.join(map(repr, known))}, found {padding!r}.")
     return padding.lower()
 
 
@@ -56,7 +58,8 @@ class Conv2D(Affine):
         **options: Any,
     ) -> None:
         super().__init__(*args, **options)
-        self.filters, self.padding, self.data_format = int(filters), _padding(padding), data_format
+        self.filters, self.data_format = int(filters), data_format
+        self.padding = _padding(padding, *["causal"] * (self.rank == 1))
         self.kernel_size = _spatial(kernel_size, self.rank, "kernel_size")
         self.strides = _spatial(strides, self.rank, "strides")
         self.dilation_rate = _spatial(dilation_rate, self.rank, "dilation_rate")
@@ -65,6 +68,7 @@ class Conv2D(Affine):
         _check_rank(self, input_shape, self.rank)
         axis = 1 if channels_first(self.data_format) else -1
         self._make_variables(known_size(self, input_shape, axis))
+        self.built = True
 
     def call(self, inputs: Any) -> Tensor:
         return self._activated(
@@ -79,6 +83,9 @@ class Conv2D(Affine):
     def _convolve(self, x: Tensor) -> Tensor:
         convolve = _convolution.conv2d if self.rank == 2 else _convolution.conv1d
         padding = self.padding.upper()
+        if padding == "CAUSAL":  # no step sees a later one
+            before = self.dilation_rate[0] * (self.kernel_size[0] - 1)
+            x, padding = pad(x, [[0, 0], [before, 0], [0, 0]]), "VALID"
         nodes = _convolution.dilation_nodes(self.dilation_rate, padding)
         with counted_as(nodes and nodes + 5 * (self.rank == 1)):
             return convolve(x, self.kernel, self.strides, padding, dilations=self.dilation_rate)
