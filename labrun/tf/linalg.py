@@ -20,6 +20,7 @@ from labrun.engine.ops.solving import slogdet
 from labrun.tf import _namespace
 from labrun.tf._core.clipping import global_norm
 from labrun.tf._maths.matrices import (
+    adjoint,
     cholesky_solve,
     eye,
     logdet,
@@ -30,7 +31,6 @@ from labrun.tf._maths.matrices import (
     trace,
 )
 from labrun.tf._maths.matrices import matrix_solve_ls as lstsq
-from labrun.tf._maths.numbers import adjoint
 from labrun.tf._maths.products import cross, einsum, matvec, tensordot
 from labrun.tf.nn._normalization import l2_normalize
 

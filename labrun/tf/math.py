@@ -20,7 +20,7 @@ from labrun.engine.ops.arithmetic import (
 )
 from labrun.engine.ops.arithmetic import div_no_nan as divide_no_nan
 from labrun.engine.ops.arithmetic import floormod as mod
-from labrun.engine.ops.complex import angle, complex, conj, imag, real
+from labrun.engine.ops.complex import angle, conj, imag, real
 from labrun.engine.ops.functions import (
     ceil,
     cos,

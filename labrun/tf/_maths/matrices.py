@@ -55,6 +55,11 @@ def trace(x: Any, name: str | None = None) -> Tensor:
         return reduce_sum(matrix_diag_part(convert_to_tensor(x, name="x")), [-1], name=scope)
 
 
+def adjoint(matrix: Any, name: str | None = None) -> Tensor:
+    with name_scope(name, "adjoint", [matrix]):
+        return conj(matrix_transpose(matrix))
+
+
 def _matrix_norm(x: Tensor, order: Any, axes: tuple[int, ...]) -> Tensor:
     if order != 2:
         summed, largest = axes if order == 1 else axes[::-1]
@@ -122,7 +127,7 @@ def _rounding(a: Tensor, values: Tensor) -> Tensor:
     return reduce_max(values, -1, True) * longer * float(np.finfo(a.dtype.numpy).eps)
 
 
-def matrix_rank(a: Any, tol: Any = None, name: str | None = None) -> Tensor:
+def matrix_rank(a: Any, tol: Any = None, *, name: str | None = None) -> Tensor:
     with name_scope(name, "matrix_rank", [a]):
         a = convert_to_tensor(a, dtype_hint=dtypes.float32, name="a")
         values = svd(a, compute_uv=False)
@@ -130,11 +135,11 @@ def matrix_rank(a: Any, tol: Any = None, name: str | None = None) -> Tensor:
         return reduce_sum(cast(counted, dtypes.int32), -1)
 
 
-def pinv(a: Any, rcond: Any = None, name: str | None = None) -> Tensor:
+def pinv(a: Any, rcond: Any = None, *, name: str | None = None) -> Tensor:
     with name_scope(name, "pinv", [a]):
         a = convert_to_tensor(a, name="a")
         s, u, v = svd(a)
-        cutoff = 10 * _rounding(a, s) if rcond is None else rcond * reduce_max(s, -1, True)
+        cutoff = 10 * _rounding(a, s) if rcond is None else (rcond * reduce_max(s, -1))[..., None]
         return matmul(v * only_where(s > cutoff, 1 / s)[..., None, :], u, transpose_b=True)
 
 

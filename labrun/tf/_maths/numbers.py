@@ -12,9 +12,7 @@ from labrun.engine.ops.activations import softplus
 from labrun.engine.ops.arithmetic import add_n, div_no_nan, maximum, minimum, multiply, negative
 from labrun.engine.ops.cast import cast
 from labrun.engine.ops.checks import ensure_shape
-from labrun.engine.ops.complex import conj
 from labrun.engine.ops.create import zeros_like
-from labrun.engine.ops.diagonal import matrix_transpose
 from labrun.engine.ops.functions import log
 from labrun.engine.ops.gather import IndexedSlices
 from labrun.engine.ops.logic import equal, where_v2
@@ -117,8 +115,3 @@ def clip_by_average_norm(t: Any, clip_norm: Any, name: str | None = None) -> Ten
 
 def to_complex64(x: Any, name: str = "ToComplex64") -> Tensor:
     return cast(x, dtypes.complex64, name)
-
-
-def adjoint(matrix: Any, name: str | None = None) -> Tensor:
-    with name_scope(name, "adjoint", [matrix]):
-        return conj(matrix_transpose(matrix))

@@ -129,7 +129,7 @@ def einsum(equation: str, *inputs: Any, name: str | None = None) -> Tensor:
 
 
 def matvec(
-    a: Any, b: Any, transpose_a: bool = False, adjoint_a: bool = False, name: str | None = None
+    a: Any, b: Any, transpose_a: bool = False, adjoint_a: bool = False, *, name: str | None = None
 ) -> Tensor:
     with name_scope(name, "MatVec", [a, b]):
         return squeeze(matmul(a, expand_dims(b, -1), transpose_a, adjoint_a=adjoint_a), -1)

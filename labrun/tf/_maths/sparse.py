@@ -11,7 +11,13 @@ from labrun.engine.ops import create
 from labrun.engine.ops.cast import cast
 from labrun.engine.ops.checks import ensure_shape
 from labrun.engine.ops.diagonal import matrix_transpose
-from labrun.engine.ops.gather import boolean_mask, gather, gather_nd, unsorted_segment_sum
+from labrun.engine.ops.gather import (
+    boolean_mask,
+    gather,
+    gather_nd,
+    scatter_nd,
+    unsorted_segment_sum,
+)
 from labrun.engine.ops.layout import concat, reverse
 from labrun.engine.ops.logic import not_equal, where
 from labrun.engine.ops.ordering import argsort
@@ -77,7 +83,8 @@ def sparse_reduce_sum(
     keep_dims: bool | None = None,
 ) -> Tensor:
     axis = either(axis, reduction_axes, "axis and reduction_axes")
-    dense = sparse_tensor_to_dense(sp_input, validate_indices=False)
+    x = SparseTensor.from_value(sp_input)
+    dense = scatter_nd(x.indices, x.values, x.dense_shape)  # adds up the values of a repeated index
     return reduce_sum(dense, axis, keepdims, "SparseReduceSum", keep_dims=keep_dims)
 
 

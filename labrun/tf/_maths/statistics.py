@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from labrun.engine import dtypes
+from labrun.engine import dtypes, shapes
 from labrun.engine.graph import Tensor, graph_of, name_scope
 from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops import create
@@ -140,6 +140,7 @@ def confusion_matrix(
         if len(ranks) == 2 and abs(ranks[0] - ranks[1]) == 1:  # a column beside a vector
             longer = ranks.index(max(ranks))
             pair[longer] = squeeze(pair[longer], -1)
+        shapes.with_rank(pair[0].dims, 1, "labels")
         cells = stack(pair, 1)
         count = reduce_max(cells) + 1 if num_classes is None else cast(num_classes, dtypes.int64)
         counts = create.ones_like(pair[0], dtype) if weights is None else cast(weights, dtype)

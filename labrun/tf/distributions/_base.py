@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from labrun.engine import dtypes, shapes
-from labrun.engine.graph import Tensor, graph_of, name_scope
+from labrun.engine.graph import Operation, Tensor, graph_of, name_scope
 from labrun.engine.node import Operand
 from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops.broadcast import broadcast_to
@@ -16,7 +16,6 @@ from labrun.engine.ops.layout import concat
 from labrun.engine.ops.reduce import reduce_prod
 from labrun.engine.ops.shape import identity, reshape, shape
 from labrun.engine.tensor_shape import TensorShape
-from labrun.tf._maths.assertions import assert_positive
 
 
 def _scoped(method: Callable[..., Tensor]) -> Callable[..., Tensor]:
@@ -38,13 +37,15 @@ class Distribution:
     like: Tensor  # has the batch shape
     event_shape = TensorShape([])
 
-    def _parameters(self, name: str, validate: bool, positive: str = "", **given: Any) -> Any:
-        """Convert the parameters to one dtype. Those named in `positive` can be checked."""
+    def _parameters(
+        self, name: str, validate: bool, check: Callable[..., list[Operation]], **given: Any
+    ) -> list[Tensor]:
+        """Convert the parameters to one dtype. With `validate`, they wait for `check` to pass."""
         with name_scope(name, values=[*given.values()]) as self.name:
             typed = (x.as_tensor() for x in given.values() if isinstance(x, Operand))
             dtype = next((x.dtype for x in typed), None)
             tensors = {key: convert_to_tensor(x, dtype, key) for key, x in given.items()}
-            checks = [assert_positive(tensors[key]) for key in positive.split() if validate]
+            checks = check(*tensors.values()) if validate else []
             with graph_of([*tensors.values()]).control_dependencies(checks):
                 checked = [identity(x, key) for key, x in tensors.items()]
             self.like = functools.reduce(Tensor.__add__, checked)
@@ -150,5 +151,5 @@ class Distribution:
         raise self._lacks("kl_divergence")
 
 
-def kl_divergence(distribution_a: Any, distribution_b: Any, name: str | None = None) -> Any:
+def kl_divergence(distribution_a: Any, distribution_b: Any, *, name: str | None = None) -> Any:
     return distribution_a.kl_divergence(distribution_b, name=name or "KullbackLeibler")

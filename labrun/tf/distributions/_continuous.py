@@ -9,6 +9,7 @@ import math
 from typing import Any
 
 from labrun.engine.graph import Tensor
+from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops.arithmetic import maximum, minimum, square
 from labrun.engine.ops.cast import cast
 from labrun.engine.ops.functions import log
@@ -16,6 +17,7 @@ from labrun.engine.ops.random import random_normal, random_uniform
 from labrun.engine.ops.reduce import reduce_sum
 from labrun.engine.ops.special import erfc
 from labrun.engine.tensor_shape import TensorShape
+from labrun.tf._maths.assertions import assert_less, assert_positive
 from labrun.tf.distributions._base import Distribution
 
 _LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
@@ -30,9 +32,9 @@ class Normal(Distribution):
         allow_nan_stats: bool = True,
         name: str = "Normal",
     ) -> None:
-        self.loc: Tensor
-        self.scale: Tensor
-        self.loc, self.scale = self._parameters(name, validate_args, "scale", loc=loc, scale=scale)
+        self.loc, self.scale = self._parameters(
+            name, validate_args, lambda _, scale: [assert_positive(scale)], loc=loc, scale=scale
+        )
 
     def _sample(self, count: Tensor, seed: int | None) -> Tensor:
         unit: Tensor = random_normal(self._each(count), dtype=self.dtype, seed=seed)
@@ -70,11 +72,13 @@ class MultivariateNormalDiag(Normal):
         self,
         loc: Any = None,
         scale_diag: Any = None,
+        *,
         validate_args: bool = False,
         allow_nan_stats: bool = True,
         name: str = "MultivariateNormalDiag",
     ) -> None:
-        loc, scale = 0.0 if loc is None else loc, 1.0 if scale_diag is None else scale_diag
+        loc, scale = (None if x is None else convert_to_tensor(x) for x in (loc, scale_diag))
+        loc, scale = 0.0 if loc is None else loc, 1.0 if scale is None else scale
         super().__init__(loc, scale, validate_args, allow_nan_stats, name)
         self.event_shape = self.like.shape[-1:]
 
@@ -103,11 +107,10 @@ class Uniform(Distribution):
         allow_nan_stats: bool = True,
         name: str = "Uniform",
     ) -> None:
-        self.low: Tensor
-        self.high: Tensor
-        self._width: Tensor
-        self.low, self.high = self._parameters(name, False, low=low, high=high)
-        (self._width,) = self._parameters(self.name, validate_args, "range", range=self.range())
+        self.low, self.high = self._parameters(
+            name, validate_args, lambda *ends: [assert_less(*ends)], low=low, high=high
+        )
+        self._width = self.range()
 
     def range(self) -> Tensor:
         return self.high - self.low

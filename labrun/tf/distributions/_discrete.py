@@ -5,19 +5,19 @@ from __future__ import annotations
 from typing import Any
 
 from labrun.engine import dtypes
-from labrun.engine.graph import Tensor, name_scope
+from labrun.engine.graph import Operation, Tensor, name_scope
 from labrun.engine.ops.activations import sigmoid, softplus
 from labrun.engine.ops.cast import cast
+from labrun.engine.ops.create import zeros_like
 from labrun.engine.ops.functions import log, log1p
-from labrun.engine.ops.gather import one_hot
 from labrun.engine.ops.layout import transpose
-from labrun.engine.ops.logic import only_where
 from labrun.engine.ops.random import random_uniform
 from labrun.engine.ops.reduce import argmax, reduce_sum
 from labrun.engine.ops.sampling import multinomial
 from labrun.engine.ops.shape import reshape, shape
+from labrun.tf._maths.assertions import assert_near, assert_within
 from labrun.tf.distributions._base import Distribution
-from labrun.tf.nn._softmax import log_softmax, softmax
+from labrun.tf.nn._softmax import log_softmax, softmax, sparse_softmax_cross_entropy_with_logits
 
 
 class _OverClasses(Distribution):
@@ -37,12 +37,15 @@ class _OverClasses(Distribution):
             raise ValueError("Give either logits or probs.")
         name = name or type(self).__name__
         if probs is None:
-            (given,) = self._parameters(name, validate_args, logits=logits)
+            (given,) = self._parameters(name, False, self._checks, logits=logits)
         else:
-            (given,) = self._parameters(name, validate_args, "probs", probs=probs)
+            (given,) = self._parameters(name, validate_args, self._checks, probs=probs)
         with name_scope(self.name, values=[given]):
             self._set(given, are_logits=probs is None)
         self.dtype = dtypes.as_dtype(dtype)
+
+    def _checks(self, probs: Tensor) -> list[Operation]:
+        return assert_within(probs, 0, 1, "probs must be in [0, 1].")
 
     def _set(self, given: Tensor, are_logits: bool) -> None:
         raise NotImplementedError
@@ -78,6 +81,10 @@ class Bernoulli(_OverClasses):
 
 
 class Categorical(_OverClasses):
+    def _checks(self, probs: Tensor) -> list[Operation]:
+        total = assert_near(reduce_sum(probs, -1), 1, message="probs must sum to 1.")
+        return [*super()._checks(probs), total]
+
     def _set(self, given: Tensor, are_logits: bool) -> None:
         self.logits = given if are_logits else log(given)
         self.probs = softmax(given) if are_logits else given
@@ -89,8 +96,10 @@ class Categorical(_OverClasses):
         return cast(reshape(transpose(drawn), self._each(count)), self.dtype)
 
     def _log_prob(self, x: Tensor) -> Tensor:
-        chosen = one_hot(cast(x, dtypes.int32), self.event_size, True, False)
-        return reduce_sum(only_where(chosen, self._logs), -1)
+        # Adding zeros broadcasts the classes and the batch against each other.
+        labels = cast(x, dtypes.int32) + zeros_like(self.like, dtypes.int32)
+        logits = self.logits + zeros_like(labels, self.logits.dtype)[..., None]
+        return -sparse_softmax_cross_entropy_with_logits(labels=labels, logits=logits)
 
     def _entropy(self) -> Tensor:
         return -reduce_sum(self._logs * self.probs, -1)

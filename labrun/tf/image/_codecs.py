@@ -16,6 +16,7 @@ from labrun.tf.image._colours import convert_image_dtype
 
 _MODES = {1: "L", 2: "LA", 3: "RGB", 4: "RGBA"}  # by the number of channels
 _JPEG_DEPTHS = {"grayscale": 1, "rgb": 3}
+_GREY_SHARES = (9797, 19234, 3737)  # of red, green and blue, in 32768ths
 
 
 def _as_bytes(value: Any) -> bytes:
@@ -30,6 +31,8 @@ def _pixels(image: Any, channels: int) -> Any:
     if not channels:
         grey = image.mode in ("1", "L", "LA")
         channels = (1 if grey else 3) + image.has_transparency_data
+    if channels == 1 and image.mode != "L":  # TensorFlow rounds down, and Pillow to the nearest
+        return (np.array(image.convert("RGB")) @ _GREY_SHARES >> 15).astype(np.uint8)[..., None]
     return np.array(image.convert(_MODES[channels])).reshape(image.height, image.width, channels)
 
 
@@ -206,6 +209,7 @@ def encode_jpeg(
     progressive: bool = False,
     optimize_size: bool = False,
     chroma_downsampling: bool = True,
+    *,
     name: str | None = None,
 ) -> Tensor:
     if format not in ("", *_JPEG_DEPTHS):

@@ -143,17 +143,21 @@ class ResizeMethod:
 
 
 _RESIZERS = {
-    ResizeMethod.BILINEAR: resize.resize_bilinear,
-    ResizeMethod.NEAREST_NEIGHBOR: resize.resize_nearest_neighbor,
-    ResizeMethod.BICUBIC: resize.resize_bicubic,
-    ResizeMethod.AREA: resize.resize_area,
+    method: resizer
+    for methods, resizer in [
+        ((ResizeMethod.BILINEAR, "bilinear"), resize.resize_bilinear),
+        ((ResizeMethod.NEAREST_NEIGHBOR, "nearest"), resize.resize_nearest_neighbor),
+        ((ResizeMethod.BICUBIC, "bicubic"), resize.resize_bicubic),
+        ((ResizeMethod.AREA, "area"), resize.resize_area),
+    ]
+    for method in methods
 }
 
 
 def resize_images(
     images: Any,
     size: Any,
-    method: int = ResizeMethod.BILINEAR,
+    method: int | str = ResizeMethod.BILINEAR,
     align_corners: bool = False,
     preserve_aspect_ratio: bool = False,
     name: str | None = None,
@@ -178,7 +182,7 @@ def resize_image_with_pad(
     image: Any,
     target_height: Any,
     target_width: Any,
-    method: int = ResizeMethod.BILINEAR,
+    method: int | str = ResizeMethod.BILINEAR,
     align_corners: bool = False,
 ) -> Tensor:
     with name_scope("resize_image_with_pad", values=[image]):

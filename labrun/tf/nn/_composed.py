@@ -9,6 +9,7 @@ from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops import matmul as products
 from labrun.engine.ops.activations import relu, sigmoid
 from labrun.engine.ops.cast import to_float
+from labrun.engine.ops.create import zeros
 from labrun.engine.ops.layout import concat
 from labrun.engine.ops.logic import equal
 from labrun.engine.ops.reduce import reduce_mean
@@ -49,5 +50,5 @@ def zero_fraction(value: Any, name: str | None = None) -> Tensor:
     with name_scope(name, "zero_fraction", [value]):
         x = convert_to_tensor(value, name="value")
         with counted_as(26):
-            fraction: Tensor = reduce_mean(to_float(equal(x, 0)), name="fraction")
+            fraction: Tensor = reduce_mean(to_float(equal(x, zeros([], x.dtype))), name="fraction")
             return fraction

@@ -1,6 +1,6 @@
 """tf.contrib.framework"""
 
-from labrun.tf import _namespace, nest
+from labrun.tf import _namespace
 from labrun.tf.contrib.framework._arg_scope import (
     add_arg_scope,
     arg_scope,
@@ -20,6 +20,7 @@ from labrun.tf.contrib.framework._variables import (
     model_variable,
     variable,
 )
+from labrun.tf.python import _nest as nest
 from labrun.tf.train._global_step import (
     create_global_step,
     get_global_step,
