@@ -38,7 +38,8 @@ def session():
 
 
 def test_the_fused_gates_agree_with_the_composed_ones(session):
-    x = tf.random_normal([3, 4, 2], seed=1)
+    tf.set_random_seed(1)
+    x = tf.random_normal([3, 4, 2])
     results = []
     with tf.variable_scope("net", reuse=tf.AUTO_REUSE):
         for activation in (tf.tanh, lambda x: tf.tanh(x)):
