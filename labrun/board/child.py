@@ -49,7 +49,8 @@ class Child:
 
     def send(self, line: str) -> None:
         assert self._process.stdin
-        with contextlib.suppress(OSError):  # if it has ended, `expect` tells why
+        # If it has ended, or another thread has closed it, `expect` tells why.
+        with contextlib.suppress(OSError, ValueError):
             print(line, file=self._process.stdin, flush=True)
 
     def expect(self, prefix: str, timeout: float = float("inf")) -> str:

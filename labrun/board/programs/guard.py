@@ -5,31 +5,42 @@ Usage: guard.py BROWSER [FLAG ...]
 A browser does not notice that whoever started it has gone, so this program notices for it.
 """
 
+import contextlib
 import os
 import subprocess
 import sys
 import tempfile
-import time
+import threading
+from typing import IO
+
+
+def pass_on(output: IO[bytes]) -> None:
+    """Returns when the last of the browser's processes has ended, since they share the pipe."""
+    for line in output:
+        with contextlib.suppress(OSError):  # labrun has gone
+            os.write(1, line)
+    os.close(1)
+    os.close(2)
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory(prefix="labrun-", ignore_cleanup_errors=True) as profile:
         try:
             browser = subprocess.Popen(
-                [*sys.argv[1:], f"--user-data-dir={profile}"], stdin=subprocess.DEVNULL
+                [*sys.argv[1:], f"--user-data-dir={profile}"],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
             )
         except OSError as error:
             sys.exit(str(error))
-        # Leave the output pipe to the browser, so that its closing means the browser has ended.
-        os.close(1)
-        os.close(2)
+        listener = threading.Thread(target=pass_on, args=(browser.stdout,), daemon=True)
+        listener.start()
         sys.stdin.read()
-        try:
-            browser.wait(0.5)  # labrun normally asks it to close first
-        except subprocess.TimeoutExpired:
-            browser.terminate()
-            browser.wait()
-            time.sleep(0.2)  # its other processes write to the profile for a moment more
+        listener.join(0.5)  # labrun normally asks it to close first
+        browser.terminate()
+        browser.wait()
+        listener.join(5)  # its other processes write to the profile until they end
 
 
 if __name__ == "__main__":

@@ -142,13 +142,14 @@ class Site:
         from werkzeug.wrappers import Response
 
         path = environ["PATH_INFO"]
+        loaded = sum(self._sizes.values())
         if path == "/labrun/loaded":
-            response = Response(str(sum(self._sizes.values())))
+            response = Response(str(loaded))
         elif path == "/labrun/follow.js":
             response = Response(FOLLOW.read_bytes(), mimetype="text/javascript")
         elif path == "/":
             response = Response.from_app(self._application, environ, buffered=True)
-            response.data += b'<script src="labrun/follow.js"></script>'
+            response.data += b'<script src="labrun/follow.js" data-loaded="%d"></script>' % loaded
         else:
             return self._application(environ, start_response)  # type: ignore[no-any-return]
         return response(environ, start_response)
