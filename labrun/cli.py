@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from labrun import __version__
+from labrun.commands import ctrl_c
 from labrun.commands.arguments import complete_lab, complete_target, names_a_file
 from labrun.render.plain import printable, remark
 
@@ -46,7 +47,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with ctrl_c.never_lost():
+                return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(130)
         except click.NoSuchOption as error:
@@ -212,7 +214,8 @@ def report(targets: tuple[str, ...], **options: Any) -> None:
     """Run a lab or your own files, and write the report to hand in.
 
     TARGET is a lab (3-4), a part (3-4.2), or a .py or .ipynb file followed by its arguments; put
-    -- before any that start with a dash. With --lab, name one file for each part.
+    -- before any that start with a dash. For your own answer to a lab, use --lab: alone
+    for the files that `labrun new` wrote, or with one file for each part.
     """
     from labrun.commands.report import report
 

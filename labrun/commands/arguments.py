@@ -1,4 +1,4 @@
-"""Arguments as people type them: told apart, completed in the shell, and spelt out in advice."""
+"""Arguments as people type them: told apart, and completed in the shell."""
 
 from __future__ import annotations
 
@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 
 import click
 
+from labrun.runner.paths import is_program_name
+
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
 
 def names_a_file(target: str) -> bool:
     """A name that ends like a program is a file even when it is missing, and is reported as one."""
-    return Path(target).suffix.lower() in (".py", ".ipynb") or os.path.isfile(target)
+    return is_program_name(target) or os.path.isfile(target)
 
 
 def complete_lab(context: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:
@@ -47,17 +49,3 @@ def complete_target(
     """Labs while one fits what was typed, and after that files."""
     labs = complete_lab(context, parameter, typed)
     return labs or click.Path().shell_complete(context, parameter, typed)
-
-
-def quoted(argument: str | Path) -> str:
-    """As it is typed in any shell, for advice that names a command."""
-    text = str(argument)
-    return text if all(c.isalnum() or c in "-_./" for c in text) else f'"{text}"'
-
-
-def in_course(number: str, course: Path | None) -> str:
-    """A lab's number, with `--course` if a command would not find it otherwise."""
-    usual = os.environ.get("LABRUN_COURSE")
-    if course is None or (usual and course == Path(usual)):
-        return number
-    return f"{number} --course {quoted(course)}"

@@ -19,8 +19,9 @@ from labrun.board.server import DEFAULT_PORT, Board
 from labrun.course.catalog import Course
 from labrun.course.model import CourseError
 from labrun.events import event_files
-from labrun.render.plain import note, printable, short_path
+from labrun.render.plain import note, printable
 from labrun.runner.logs import find_runs, latest_run
+from labrun.runner.paths import is_program_name, quoted, short_path
 
 RELOAD_SECONDS = 1
 ERASE_LINE = "\r\x1b[K"
@@ -116,26 +117,30 @@ def _folder_for(target: str, course: Path | None, logdir: Path) -> Path:
     path = Path(target)
     if "tfevents" in path.name and os.path.isfile(path):
         return path.parent
-    is_program = path.suffix.lower() in (".py", ".ipynb")
+    is_program = is_program_name(target)
     if not is_program and path.name != target:
         raise click.UsageError(f"There is no folder {path.absolute()}.")
     if run := latest_run(logdir, path.stem if is_program else target):
         return run
     if is_program:
-        raise click.ClickException(_not_run(target, logdir))
+        raise _not_run(target, quoted(target), logdir)
+    labs = Course(course)
     try:
-        lab, parts = Course(course).find(target)
+        lab, parts = labs.find(target)
     except CourseError as error:
         raise CourseError(f"There is no folder {target!r}. {error.message}") from None
     for run in reversed(find_runs(logdir, lab.number)):
         folder = run if parts == lab.parts else run / parts[0].number
         if event_files(folder):
             return folder
-    raise click.ClickException(_not_run(lab.number if parts == lab.parts else target, logdir))
+    number = lab.number_of(parts)
+    raise _not_run(number, labs.spelt(number), logdir)
 
 
-def _not_run(target: str, logdir: Path) -> str:
-    return f"{target} has no logs in {logdir.absolute()}. `labrun run {target}` makes them."
+def _not_run(name: str, argument: str, logdir: Path) -> click.ClickException:
+    return click.ClickException(
+        f"{name} has no logs in {logdir.absolute()}. `labrun run {argument}` makes them."
+    )
 
 
 def _no_logs(root: Path) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from labrun.commands.arguments import in_course
 from labrun.commands.executing import run_target
 from labrun.course.catalog import Course
 from labrun.course.execution import Execution
@@ -16,6 +15,7 @@ from labrun.render.terminal.checks import print_overview
 from labrun.render.terminal.execution import print_execution
 from labrun.render.terminal.sheet import Sheet
 from labrun.runner.logs import RunFolder
+from labrun.runner.paths import quoted
 
 NOTHING_STARTED = Text(
     "No lab has been started in this folder. `labrun new {}` starts the first.",
@@ -23,6 +23,9 @@ NOTHING_STARTED = Text(
 )
 LOOK_CLOSER = Text("`labrun check {}` says what is wrong.", "`labrun check {}` 会指出问题所在。")
 GO_ON = Text("Next: `labrun new {}`", "下一个：`labrun new {}`")
+HAND_IN = Text(
+    "Write your report with `labrun report --lab {}`", "用 `labrun report --lab {}` 生成报告"
+)
 FINISHED = Text("That is the whole course.", "全部实验都已完成。")
 
 
@@ -47,11 +50,14 @@ def check(
         print_json(data if number is None else data[0])
     elif number is not None:
         print_execution(sheet, executions[0], full=False, traceback=traceback)
+        if executions[0].passed:
+            words = [labs.spelt(quoted(number)), *map(quoted, files)]
+            sheet.suggest(HAND_IN.format(" ".join(words)))
     else:
         if executions:
             print_overview(sheet, executions)
         advice, next_lab = _what_next(labs, executions)
-        sheet.print(*sheet.prose(advice.format(in_course(next_lab, course)), sheet.width))
+        sheet.print(*sheet.prose(advice.format(labs.spelt(next_lab)), sheet.width))
     return 0 if executions and all(execution.passed for execution in executions) else 1
 
 

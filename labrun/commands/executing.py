@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from labrun.commands.running import exit_interrupted
+from labrun.commands.running import stopping_at_ctrl_c
 from labrun.course.execution import Execution, execute
 from labrun.course.language import Language
 from labrun.course.targets import Target
@@ -21,15 +21,13 @@ def run_target(
     *,
     keep_figures: bool = False,
 ) -> Execution:
-    try:
+    with stopping_at_ctrl_c(folder):
         execution = execute(
             target, folder, args=args, keep_figures=keep_figures, watcher=progress_bar(language)
         )
-    except KeyboardInterrupt:  # between two programs, or while one is judged
-        exit_interrupted(folder.path)
-    for result in execution.results:
-        for text in result.record.notes:
-            note(text)
-    if execution.interrupted:
-        exit_interrupted(execution.folder)
+        for result in execution.results:
+            for text in result.record.notes:
+                note(text)
+        if execution.interrupted:
+            raise KeyboardInterrupt
     return execution

@@ -9,7 +9,8 @@ from labrun.course.language import choose_language
 
 
 def list_labs(*, course: Path | None, lang: str | None, as_json: bool) -> None:
-    labs, language = Course(course).labs(), choose_language(lang)
+    catalog, language = Course(course), choose_language(lang)
+    labs = catalog.labs()
     if as_json:
         from labrun.render.as_json import lab_json, print_json
 
@@ -18,4 +19,4 @@ def list_labs(*, course: Path | None, lang: str | None, as_json: bool) -> None:
         from labrun.render.terminal.labs import print_list
         from labrun.render.terminal.sheet import Sheet
 
-        print_list(Sheet(language), labs)
+        print_list(Sheet(language), labs, example=catalog.spelt(labs[0].number))

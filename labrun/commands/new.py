@@ -7,7 +7,6 @@ from pathlib import Path
 
 from rich.text import Text as Line
 
-from labrun.commands.arguments import in_course
 from labrun.course.catalog import Course
 from labrun.course.language import Text, choose_language
 from labrun.course.model import Lab
@@ -24,18 +23,18 @@ NEXT = Text(
 
 
 def new(number: str, *, course: Path | None, lang: str | None) -> None:
-    lab, parts = Course(course).find(number)
-    sheet = Sheet(choose_language(lang))
-    files = {
-        Path(part.starter_name): make_starter(lab, part, sheet.language).encode() for part in parts
-    }
-    for path, content in [*files.items(), *_data(lab)]:
+    labs, sheet = Course(course), Sheet(choose_language(lang))
+    lab, parts = labs.find(number)
+    starters = [
+        (Path(part.starter_name), make_starter(labs, lab, part, sheet.language).encode())
+        for part in parts
+    ]
+    for path, content in [*starters, *_data(lab)]:
         if _write_if_absent(path, content):
             sheet.print(join(sheet.say(WROTE, GOOD), line(path)))
         else:
             sheet.print(join(sheet.say(KEPT, "yellow"), line(path), sheet.say(ALREADY_HERE)))
-    name = lab.number if parts == lab.parts else parts[0].number
-    sheet.print(Line(), *sheet.prose(NEXT.format(in_course(name, course)), sheet.width))
+    sheet.print(Line(), *sheet.prose(NEXT.format(labs.spelt(lab.number_of(parts))), sheet.width))
 
 
 def _data(lab: Lab) -> Iterator[tuple[Path, bytes]]:

@@ -15,16 +15,17 @@ from labrun.board.screenshots import Miss, Screenshot, photograph
 from labrun.board.server import ANY_PORT, Board
 from labrun.commands.arguments import names_a_file
 from labrun.commands.executing import run_target
+from labrun.commands.running import tell_failure
 from labrun.course.catalog import Course
 from labrun.course.execution import Execution
 from labrun.course.language import choose_language
 from labrun.course.targets import Target, file_target, lab_target, student_target
-from labrun.render.plain import note, printable, remark, short_path
+from labrun.render.plain import note, printable
 from labrun.render.report.files import save
 from labrun.render.report.page import Page
 from labrun.render.report.pictures import pictures_to_save
-from labrun.runner.failure import describe
 from labrun.runner.logs import RunFolder, safe_name
+from labrun.runner.paths import short_path
 
 
 def report(
@@ -89,7 +90,14 @@ def _target(
     if words and names_a_file(words[0]) and not any(word.endswith(".py") for word in words[1:]):
         return file_target(Path(words[0])), words[1:]
     if len(words) == 1:
-        return lab_target(Course(course), words[0]), ()
+        labs = Course(course)
+        target = lab_target(labs, words[0])
+        if any(Path(part.starter_name).is_file() for _, part in target.programs if part):
+            note(
+                "this report is of the course's solution. For your own: "
+                f"`labrun report --lab {labs.spelt(_subject(target))}`."
+            )
+        return target, ()
     raise click.UsageError(
         "Name one lab or one file, as in `labrun report 3-4`. For your own files with a lab's "
         "task and checks: `labrun report --lab 3-4 first.py second.py`."
@@ -145,8 +153,7 @@ def _no_browser(choice: str | None) -> str:
 
 def _tell_problems(execution: Execution) -> None:
     for result in execution.results:
-        if result.record.failure:
-            remark(describe(result.record.failure))
+        tell_failure(result.record)
     if not execution.passed:
         crashed = any(result.record.status for result in execution.results)
         note(f"{'the program' if crashed else 'a check'} failed, as the report shows.")

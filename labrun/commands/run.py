@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,10 +13,11 @@ from labrun.course.language import Text, choose_language
 from labrun.course.targets import Target, file_target, lab_target
 from labrun.render.terminal.checks import print_overview
 from labrun.render.terminal.execution import print_execution
-from labrun.render.terminal.sheet import Sheet, join
+from labrun.render.terminal.sheet import Sheet
 from labrun.runner.logs import RunFolder
 
 ALL = "all"
+SEE_THEM = Text("See them with `{}`", "用 `{}` 查看")
 
 
 def run(
@@ -49,7 +49,7 @@ def run(
             sheet.rule()
             print_overview(sheet, executions)
         elif executions[0].folder and not board:
-            _suggest_board(sheet, executions[0].name, logdir)
+            sheet.suggest(SEE_THEM.format(board_command(executions[0].name, logdir)))
     if executions[0].lab is None:
         return executions[0].results[0].record.status
     return 0 if all(execution.passed for execution in executions) else 1
@@ -60,9 +60,3 @@ def _targets(typed: str, folder: Path | None) -> list[Target]:
         return [file_target(Path(typed))]
     course = Course(folder)
     return [lab_target(course, number) for number in (course.numbers if typed == ALL else [typed])]
-
-
-def _suggest_board(sheet: Sheet, name: str, logdir: Path) -> None:
-    advice = Text("See them with `{}`", "用 `{}` 查看").format(board_command(name, logdir))
-    # Unwrapped, so that the command can be copied.
-    sheet.print(*(join("  ", row) for row in sheet.prose(advice, sys.maxsize, "dim")))

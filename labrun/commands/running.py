@@ -1,18 +1,18 @@
-"""What the commands that run programs share: the live board, and stopping at Ctrl-C."""
+"""What the commands that run programs share: the live board, and how an ending is told."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 import click
 
-from labrun.commands.arguments import quoted
-from labrun.render.plain import note, short_path
+from labrun.render.plain import note, remark
 from labrun.runner.logs import RunFolder
-from labrun.runner.record import INTERRUPTED
+from labrun.runner.paths import quoted, short_path
+from labrun.runner.record import INTERRUPTED, RunRecord
 
 
 class BoardOptions(NamedTuple):
@@ -45,7 +45,27 @@ def board_command(target: str | Path, logdir: Path) -> str:
     return f"labrun board {quoted(target)}{option}"
 
 
-def exit_interrupted(logs: Path | None) -> NoReturn:
-    where = f"The logs so far are in {short_path(logs)}" if logs else "Nothing was logged."
-    note(f"stopped. {where}")
-    raise click.exceptions.Exit(INTERRUPTED)
+@contextmanager
+def stopping_at_ctrl_c(folder: RunFolder) -> Iterator[None]:
+    """Say where the logs are, whether Ctrl-C met the program or labrun's work around it."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        folder.remove_if_empty()
+        if folder.path:
+            note(f"stopped. The logs so far are in {short_path(folder.path)}")
+        else:
+            note("stopped. Nothing was logged.")
+        raise click.exceptions.Exit(INTERRUPTED) from None
+
+
+def tell_failure(record: RunRecord, *, traceback: bool = False) -> None:
+    if record.failure is None:
+        return
+    from labrun.course.starters import find_blanks
+    from labrun.runner.failure import describe
+
+    remark(describe(record.failure, full=traceback))
+    if blanks := find_blanks(record.source):
+        lines = ", ".join(str(blank.line) for blank in blanks)
+        note(f"{record.program.name}:{lines} still has `...` where your code should be.")

@@ -8,12 +8,14 @@ from pathlib import Path
 from labrun.course.labfile import FILE_NAME, read_lab
 from labrun.course.model import CourseError, Lab, Part
 from labrun.course.spelling import natural_order, nearest, normalise
+from labrun.runner.paths import quoted, similar_program
 
 BUILT_IN = Path(__file__).parent.parent / "exercises"
 
 
 class Course:
     def __init__(self, folder: Path | None = None) -> None:
+        self._given = folder
         self.folder = (folder or BUILT_IN).absolute()
         names = (path.parent.name for path in self.folder.glob(f"*/{FILE_NAME}"))
         self.numbers = sorted(names, key=natural_order)
@@ -22,6 +24,13 @@ class Course:
                 f"There is no lab in {self.folder}. A course is a folder that holds one folder "
                 f"for each lab, with a {FILE_NAME} inside."
             )
+
+    def spelt(self, number: str) -> str:
+        """A lab's number for a command in advice, with `--course` if it would need that."""
+        usual = os.environ.get("LABRUN_COURSE")
+        if self._given is None or (usual and self._given == Path(usual)):
+            return number
+        return f"{number} --course {quoted(self._given)}"
 
     def labs(self) -> list[Lab]:
         return [read_lab(self.folder / number) for number in self.numbers]
@@ -46,8 +55,8 @@ class Course:
 
 
 def _guess(typed: str, numbers: dict[str, str]) -> str:
-    if os.path.isfile(f"{typed}.py"):
-        return f"Did you mean {typed}.py? "
+    if program := similar_program(Path(typed)):
+        return f"Did you mean {program}? "
     wanted = normalise(typed)
     closest = nearest(wanted, numbers)
-    return f"Did you mean {numbers[closest]}? " if set(closest) & set(wanted) else ""
+    return f"Did you mean {numbers[closest]}? " if set(closest) & set(wanted) - {"-"} else ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -18,12 +19,7 @@ NOT_UTF_8 = "not UTF-8. Save it again with the encoding UTF-8."
 
 def read_lab(folder: Path) -> Lab:
     path = folder / FILE_NAME
-    try:
-        lab = _Table(tomllib.loads(path.read_text(encoding="utf-8-sig")), path)
-    except UnicodeDecodeError:
-        raise CourseError(f"{path}: {NOT_UTF_8}") from None
-    except (OSError, tomllib.TOMLDecodeError) as error:
-        raise CourseError(f"{path}: {error}") from None
+    lab = _Table(_read_toml(path), path)
     lab.allow("title", "topic", "data", "part")
     title, topic = lab.text("title"), lab.text("topic")
     data = lab.get("data") or []
@@ -36,6 +32,31 @@ def read_lab(folder: Path) -> Lab:
     else:
         parts = [_read_part(table, f"{folder.name}.{n}") for n, table in enumerate(tables, 1)]
     return Lab(folder.name, title, topic, folder, tuple(parts), tuple(data))
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        return tomllib.loads(text)
+    except UnicodeDecodeError:
+        raise CourseError(f"{path}: {NOT_UTF_8}") from None
+    except OSError as error:
+        raise CourseError(f"{path}: {error.strerror}") from None
+    except tomllib.TOMLDecodeError as error:
+        raise CourseError(f"{path}: {error}{_toml_advice(text, str(error))}") from None
+
+
+def _toml_advice(text: str, message: str) -> str:
+    """The line that TOML refused, and the cause if that is a character which looks right."""
+    from labrun.runner.source import character_advice
+
+    place = re.search(r"at line (\d+), column (\d+)", message)
+    if place is None:
+        return ""
+    line = text.split("\n")[int(place[1]) - 1]
+    character = line[int(place[2]) - 1 :][:1]
+    looks_right = not character.isascii() and not character.isalpha()
+    return f"\n    {line}" + (f"\n{character_advice(character)}" if looks_right else "")
 
 
 def _read_part(part: _Table, number: str, default_title: Text | None = None) -> Part:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,3 +60,7 @@ class Lab(NamedTuple):
     parts: tuple[Part, ...]
     data: tuple[str, ...] = ()
     """Files and folders that the programs read, as they spell them, relative to `folder`."""
+
+    def number_of(self, parts: Sequence[Part]) -> str:
+        """The lab's number for all its parts, or else theirs."""
+        return self.number if len(parts) == len(self.parts) else " ".join(p.number for p in parts)

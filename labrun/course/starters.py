@@ -13,6 +13,7 @@ import tokenize
 from pathlib import Path
 from typing import NamedTuple
 
+from labrun.course.catalog import Course
 from labrun.course.labfile import NOT_UTF_8
 from labrun.course.language import Language, Text
 from labrun.course.model import CourseError, Lab, Part
@@ -50,7 +51,7 @@ def solution_for_student(lab: Lab, part: Part) -> str:
     return source
 
 
-def make_starter(lab: Lab, part: Part, language: Language) -> str:
+def make_starter(course: Course, lab: Lab, part: Part, language: Language) -> str:
     source = solution_for_student(lab, part)
     try:
         body = _blank_out(source, language)
@@ -61,7 +62,7 @@ def make_starter(lab: Lab, part: Part, language: Language) -> str:
             f"{part.program}: no statement ends in a comment such as `# step 1`, "
             "so the starter would be the whole solution."
         )
-    return _header(part, language) + body
+    return _header(course, part, language) + body
 
 
 def data_name(name: str) -> str:
@@ -70,10 +71,11 @@ def data_name(name: str) -> str:
     return path.name if path.is_absolute() or ".." in path.parts else name
 
 
-def _header(part: Part, language: Language) -> str:
+def _header(course: Course, part: Part, language: Language) -> str:
     title = Text("Lab {}: {}", "实验 {}：{}").format(part.number, part.title)
-    text = "\n\n".join(piece(language) for piece in (title, part.task, _FOOTER.format(part.number)))
-    return "".join(f"# {line}".rstrip() + "\n" for line in wrap(text, 86)) + "\n"
+    lines = wrap(f"{title(language)}\n\n{part.task(language)}", 86)
+    footer = _FOOTER.format(course.spelt(part.number))  # on one line, so that it can be copied
+    return "".join(f"# {line}".rstrip() + "\n" for line in [*lines, "", footer(language)]) + "\n"
 
 
 def _blank_out(source: str, language: Language) -> str:

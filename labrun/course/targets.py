@@ -9,6 +9,7 @@ from typing import NamedTuple
 from labrun.course.catalog import Course
 from labrun.course.language import Text
 from labrun.course.model import CourseError, Lab, Part
+from labrun.runner.paths import is_program_name, no_such_program
 
 
 class Program(NamedTuple):
@@ -44,7 +45,7 @@ def student_target(course: Course, number: str, files: Sequence[Path] = ()) -> T
     A file with a starter's name answers that part. Other files answer the parts in order, or, if
     there is just one, all of them. A starter may stand in place of its lab's number.
     """
-    if number.lower().endswith((".py", ".ipynb")):
+    if is_program_name(number):
         number, files = _started_by(course, Path(number)), [Path(number), *files]
     lab, parts = course.find(number)
     by_name = {part.starter_name: part for part in parts}
@@ -53,8 +54,8 @@ def student_target(course: Course, number: str, files: Sequence[Path] = ()) -> T
         for file, part in zip(files, parts, strict=True):
             if not file.is_file():
                 raise CourseError(
-                    f"There is no {file} in this folder. `labrun new {part.number}` writes it; "
-                    "or name your own file."
+                    f"There is no {file} in this folder. `labrun new {course.spelt(part.number)}` "
+                    "writes it; or name your own file."
                 )
     if all(file.name in by_name for file in files):
         parts = tuple(by_name[file.name] for file in files)
@@ -95,5 +96,5 @@ def _whole(lab: Lab) -> Part:
 
 def _existing(path: Path) -> Path:
     if not path.is_file():
-        raise CourseError(f"There is no file {str(path)!r}.")
+        raise CourseError(no_such_program(path))
     return path

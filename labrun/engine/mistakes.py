@@ -28,6 +28,8 @@ def bad_fetch(fetch: Any) -> TypeError:
             "A line such as `loss = sess.run(loss)` replaces the tensor with its result, and the "
             "next step fails. Give the result another name: `loss_value = sess.run(loss)`."
         )
+    elif hasattr(fetch, "minimize"):
+        advice = "An optimizer makes the operation to run: train = optimizer.minimize(loss)."
     elif callable(fetch):
         advice = f"Call it to get the operation: {getattr(fetch, '__name__', 'function')}()."
     else:
@@ -50,7 +52,10 @@ def bad_feed(tensor: Tensor, value: Any, error: Exception) -> Exception:
             "Feed numbers, lists or numpy arrays. sess.run(tensor) gives a tensor's value.",
         )
     kind = ValueError if isinstance(error, ValueError) else TypeError
-    return kind(f"Cannot feed this value to '{tensor.name}' as {tensor.dtype.name}: {error}")
+    return advised(
+        kind(f"Cannot feed this value to '{tensor.name}' as {tensor.dtype.name}: {error}"),
+        "Every row must have the same length, and hold only values of that dtype.",
+    )
 
 
 def wrong_feed_shape(tensor: Tensor, shape: tuple[int, ...]) -> ValueError:
@@ -59,11 +64,17 @@ def wrong_feed_shape(tensor: Tensor, shape: tuple[int, ...]) -> ValueError:
         f"{shapes.show(tensor.dims)} ({show_origin(tensor.op.origin)})."
     )
     wanted = [-1 if n is None else n for n in tensor.dims or ()]
+    # 100 class numbers would fit [-1, 10] too, but reshaping them is no cure.
+    if len(shape) == 1 and len(wanted) == 2 and wanted[1] not in (-1, 1, shape[0]):
+        error.add_note(
+            f"If these are class numbers, make them one-hot: np.eye({wanted[1]})[labels], or "
+            "read_data_sets(..., one_hot=True)."
+        )
     try:
         np.broadcast_to(0, shape).reshape(wanted)
     except ValueError:
         return advised(error, "Change the data or the placeholder. None stands for any size.")
-    return advised(error, f"If the data is right, reshape it: np.reshape(value, {wanted}).")
+    return advised(error, f"If only the layout differs, reshape it: np.reshape(value, {wanted}).")
 
 
 def check_runnable(subgraph: Subgraph, fetches: Sequence[Tensor | Operation]) -> None:

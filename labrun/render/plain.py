@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from pathlib import Path
 
 import click
 
@@ -23,12 +22,6 @@ def excerpt(output: str, *, ends: int, width: int, gap: str) -> list[str]:
     if (between := len(lines) - 2 * ends) > 1:
         lines[ends:-ends] = [gap.format(between)]
     return [line[:width] + " ..." * (len(line) > width) for line in lines if output]
-
-
-def short_path(path: Path) -> str:
-    """A path as it would be typed in the current folder."""
-    here = Path.cwd()
-    return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
 def remark(text: str) -> None:

@@ -64,16 +64,6 @@ class Fetch:
     """The value and the feeds of its first few runs, but for the last."""
 
 
-@dataclass(frozen=True)
-class Writer:
-    """A FileWriter that the program opened."""
-
-    logdir: str
-    """The folder as the program spelt it."""
-    folder: Path
-    """Its subfolder of the run's log folder."""
-
-
 @dataclass
 class RunRecord:
     program: Path
@@ -90,10 +80,9 @@ class RunRecord:
     variables: dict[str, Any] = field(default_factory=dict)
     """The last value of each variable that was initialised, by a name such as `w:0`."""
     fills: set[Operation] = field(default_factory=set)
-    """The nodes that `tf.zeros` and its kin made. The graph holds them as plain constants."""
+    """The constants that were filled, as by `tf.zeros` or `tf.constant(8, shape=...)`."""
     caught: list[Failure] = field(default_factory=list)
     """Errors of `Session.run` and `get_variable` that the program handled itself."""
-    writers: list[Writer] = field(default_factory=list)
     logged_too_early: Origin | None = None
     """The line that gave a FileWriter the graph before the model was built, if one did."""
     logs: Path | None = None

@@ -24,7 +24,7 @@ from labrun.runner.mistakes import GraphWatch
 from labrun.runner.patches import replaced
 from labrun.runner.record import Fetch, RunRecord
 
-FILLS = ("zeros", "ones", "zeros_like", "ones_like")
+FILLS = ("zeros", "ones", "zeros_like", "ones_like", "constant")
 MOST_GRAPHS = 32
 MOST_CALLS = 5_000
 MOST_ERRORS = 32
@@ -145,7 +145,8 @@ class Recorder:
         @functools.wraps(function)
         def noting(*args: Any, **options: Any) -> Tensor:
             tensor = function(*args, **options)
-            if len(self._fills) < MOST_CALLS:
+            filled = function.__name__ != "constant" or _is_spread(tensor, *args, **options)
+            if filled and len(self._fills) < MOST_CALLS:
                 self._fills.add(tensor.op)
             return tensor
 
@@ -188,6 +189,11 @@ def _fetch(target: Tensor | Operation, calls: list[Call]) -> Fetch:
         earlier=earlier,
         last_feeds=dict(zip(latest.fed, latest.last_feeds, strict=False)),
     )
+
+
+def _is_spread(constant: Tensor, /, value: Any, *_: Any, **__: Any) -> bool:
+    """Whether `tf.constant` was given one number, and a shape to fill with it."""
+    return isinstance(value, int | float) and constant.dims not in ((), (1,))
 
 
 def _is_histogram(op: Operation | None) -> bool:

@@ -65,35 +65,35 @@ def run_program(
     if progress:
         progress.calls = recorder.calls
     made_here = folder.path is None
-    working_folder = contextlib.chdir(writers.home()) if inside else contextlib.nullcontext()
 
     uncaught = None
-    started = time.perf_counter()
-    try:
-        with (
-            program_imports(record.program.resolve().parent),
-            working_folder,
-            replaced(sys, argv=[str(record.program if inside else program), *args]),
-            old_habits(),
-            fresh_state(),
-            recorder.installed(),
-            replaced(FileWriter, keeper=writers),
-            contextlib.closing(writers),
-            figures.installed() if keep_figures else contextlib.nullcontext(),
-            output.installed(),
-        ):
-            _execute(record, after_cell=figures.end_cell)
-    except BaseException as error:
-        uncaught = error
-    record.seconds = time.perf_counter() - started
+    # The working directory is put back afterwards, even where it is the program that changes it.
+    with contextlib.chdir(writers.home() if inside else Path()):
+        started = time.perf_counter()
+        try:
+            with (
+                program_imports(record.program.resolve().parent),
+                replaced(sys, argv=[str(record.program if inside else program), *args]),
+                old_habits(),
+                fresh_state(),
+                recorder.installed(),
+                replaced(FileWriter, keeper=writers),
+                contextlib.closing(writers),
+                figures.installed() if keep_figures else contextlib.nullcontext(),
+                output.installed(),
+            ):
+                _execute(record, after_cell=figures.end_cell)
+        except BaseException as error:
+            uncaught = error
+        record.seconds = time.perf_counter() - started
+        if isinstance(uncaught, BrokenPipeError) and output.reader_left:
+            record.status = 1
+        elif uncaught:
+            _record_ending(record, uncaught)
 
-    if isinstance(uncaught, BrokenPipeError) and output.reader_left:
-        record.status = 1
-    elif uncaught:
-        _record_ending(record, uncaught)
     recorder.fill(record, uncaught)
-    record.stdout, record.figures, record.writers = output.text(), figures.pictures, writers.records
-    if record.writers and folder.path:
+    record.stdout, record.figures = output.text(), figures.pictures
+    if writers.has_copy and folder.path:
         record.logs = folder.path / writers.part
     elif made_here:
         folder.remove_if_empty()

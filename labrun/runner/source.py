@@ -105,7 +105,7 @@ def syntax_advice(error: SyntaxError) -> list[str]:
     """What to do about the marks of a web page, a Chinese keyboard, a Windows path or Python 2."""
     line = error.text or ""
     if found := re.search(r"invalid .*character.*U\+([0-9A-F]+)", error.msg):
-        return [_character_advice(chr(int(found[1], 16)))]
+        return [character_advice(chr(int(found[1], 16)))]
     if "unicodeescape" in error.msg:
         return ["A backslash in a string starts an escape. Write a Windows path as 'C:/Users/me'."]
     if isinstance(error, TabError):
@@ -119,7 +119,7 @@ def syntax_advice(error: SyntaxError) -> list[str]:
     ]
 
 
-def _character_advice(character: str) -> str:
+def character_advice(character: str) -> str:
     name = unicodedata.name(character, "control character").lower()
     plain = _ASCII_FOR.get(character) or unicodedata.normalize("NFKC", character)
     if character.isspace():
@@ -129,7 +129,7 @@ def _character_advice(character: str) -> str:
         )
     if plain.isascii() and plain.isprintable():
         return (
-            f"Python needs the English {plain} in place of the full-width or typographic "
-            f"{character} here. Switch the keyboard to English and type it again."
+            f"This line needs the English {plain} in place of the full-width or typographic "
+            f"{character}. Switch the keyboard to English and type it again."
         )
-    return f"Python cannot read this character ({name}). Delete it, or type the line again."
+    return f"This character ({name}) has no place here. Delete it, or type the line again."

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import itertools
+import re
+from collections.abc import Callable, Iterator
 from pathlib import Path, PureWindowsPath
 
+from labrun.engine.errors import DataLossError
 from labrun.engine.graph import Graph
-from labrun.events import PROJECTOR_CONFIG
+from labrun.events import PROJECTOR_CONFIG, read_events
 from labrun.formats.foreign import is_foreign
+from labrun.formats.records import frame
 from labrun.runner.logs import LogsError, RunFolder, safe_name
-from labrun.runner.record import Writer
+from labrun.runner.paths import short_path
+from labrun.tf.summary._drawing import drawable
 from labrun.tf.summary._writer import FileWriter, Placement
 
 
@@ -24,13 +29,16 @@ class Writers:
         note: Callable[[str], None],
         on_graph: Callable[[Graph], None],
     ) -> None:
-        self.records: list[Writer] = []
         self.graph_logged = on_graph
         self.part = safe_name(part) if part else ""
         self._run = run
         self._note = note
-        self._opened: list[FileWriter] = []
+        self._opened: dict[FileWriter, Placement] = {}
         self._projectors: dict[Path, tuple[int | None, Path | None]] = {}
+
+    @property
+    def has_copy(self) -> bool:
+        return any(copy and copy.is_dir() for _, copy in self._opened.values())
 
     def home(self) -> Path:
         """This program's folder within the run's, made if need be."""
@@ -40,6 +48,11 @@ class Writers:
         return home
 
     def place(self, writer: FileWriter, logdir: str) -> Placement:
+        if re.search(r"[\x00-\x1f]", logdir):
+            self._note(
+                f"in {logdir!r}, Python read a backslash as an escape, such as \\t for a tab. "
+                "Write the path with / instead."
+            )
         asked = None if is_foreign(logdir) else Path(logdir).absolute()
         if asked and self._run.path and asked.resolve().is_relative_to(self._run.path.resolve()):
             placement = Placement(own=None, copy=asked)
@@ -47,9 +60,7 @@ class Writers:
                 asked.mkdir(parents=True, exist_ok=True)
         else:
             placement = Placement(own=asked, copy=self._new_copy(logdir, required=not asked))
-        if placement.copy:
-            self.records.append(Writer(logdir, placement.copy))
-        self._opened.append(writer)
+        self._opened[writer] = placement
         folder = placement.first
         self._projectors.setdefault(folder, (_projector_stamp(folder), placement.copy))
         return placement
@@ -59,7 +70,6 @@ class Writers:
         for writer in self._opened:
             writer.close()
             self._restore_copy(writer)
-        self.records[:] = [record for record in self.records if record.folder.is_dir()]
         for folder, (stamp, copy) in self._projectors.items():
             if _projector_stamp(folder) not in (None, stamp):
                 from labrun.tf.contrib.tensorboard._embeddings import export_embeddings
@@ -69,17 +79,18 @@ class Writers:
 
     def _restore_copy(self, writer: FileWriter) -> None:
         """A program that deletes `logs` after opening a writer takes labrun's copy with it."""
-        own, copy = writer.placement
+        own, copy = self._opened[writer]
         if not own or not copy or copy.is_dir():
             return
+        graphs = itertools.count()
         try:
-            for path in writer.paths:
-                if path.is_file():
-                    self._run.create()
-                    with self._run.writing():
-                        copy.mkdir(parents=True, exist_ok=True)
-                        (copy / path.name).write_bytes(path.read_bytes())
-        except LogsError as error:
+            for path in filter(Path.is_file, writer.paths):
+                self._run.create()
+                with self._run.writing():
+                    copy.mkdir(parents=True, exist_ok=True)
+                    with open(copy / path.name, "wb") as file:
+                        file.writelines(_as_copied(path, graphs))
+        except (LogsError, DataLossError) as error:
             self._note(str(error))
 
     def _new_copy(self, logdir: str, *, required: bool) -> Path | None:
@@ -91,8 +102,20 @@ class Writers:
             self._note(str(error))
             return None
         if required:
-            self._note(f"{logdir} is not a folder of this computer, so its logs are in {copy}")
+            where = short_path(copy)
+            self._note(f"{logdir} is not a folder of this computer, so its logs are in {where}")
         return copy
+
+
+def _as_copied(path: Path, graphs: Iterator[int]) -> Iterator[bytes]:
+    """The records of a program's own file, with each graph as `add_graph` gives it to the copy."""
+    from tensorboard.compat.proto.graph_pb2 import GraphDef
+
+    for event in read_events(path, growing=True):
+        if event.HasField("graph_def"):
+            event.graph_def = drawable(GraphDef.FromString(event.graph_def)).SerializeToString()
+            event.step = next(graphs)
+        yield frame(event.SerializeToString())
 
 
 def _subfolder(logdir: str) -> list[str]:

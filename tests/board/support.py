@@ -15,8 +15,8 @@ from tensorboard.compat.proto.summary_pb2 import Summary
 
 from labrun.board.installed import find_browser
 from labrun.events import SUMMARY, create_event_file, event_record
+from tests.commands.process import COMMAND
 
-LABRUN = [sys.executable, "-P", "-m", "labrun"]
 BROWSER = find_browser()
 needs_browser = pytest.mark.skipif(not BROWSER, reason="no Chrome, Edge or Chromium was found")
 needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
@@ -61,7 +61,7 @@ def is_free(url):
 @contextlib.contextmanager
 def serving(*arguments, cwd):
     """Start labrun on any port. Gives the process, the address, and what it printed until then."""
-    command = [*LABRUN, *arguments, "--port", "0"]
+    command = [*COMMAND, *arguments, "--port", "0"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, cwd=cwd, encoding="utf-8", errors="replace", **pipes) as process:
         try:

@@ -11,7 +11,8 @@ from labrun.board.browser import Browser
 from labrun.board.screenshots import SCALE, Camera, Miss, Screenshot, has_ink, photograph
 from labrun.board.server import ANY_PORT, Board
 from labrun.runner.logs import find_runs
-from tests.board.support import BROWSER, LABRUN, eventually, needs_browser, serving, write_scalars
+from tests.board.support import BROWSER, eventually, needs_browser, serving, write_scalars
+from tests.commands.process import COMMAND
 
 pytestmark = needs_browser
 
@@ -36,7 +37,7 @@ def board():
 
 
 def run(lab, folder):
-    subprocess.run([*LABRUN, "run", lab], cwd=folder, check=True, capture_output=True)
+    subprocess.run([*COMMAND, "run", lab], cwd=folder, check=True, capture_output=True)
     [logs] = find_runs(folder / "logs")
     return logs
 

@@ -1,10 +1,15 @@
 """labrun as a user starts it."""
 
 import os
+import signal
 import subprocess
 import sys
 
 COMMAND = [sys.executable, "-P", "-m", "labrun"]
+
+# A shell starts a background job deaf to Ctrl-C, and the job's children would inherit that.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def environment(**settings):

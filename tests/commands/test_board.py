@@ -114,6 +114,7 @@ def test_the_browser_opens_only_from_a_terminal(tmp_path, monkeypatch, terminal,
     monkeypatch.setattr("sys.stdout.isatty", lambda: terminal)
     monkeypatch.setattr(command, "_follow", lambda board, root, _: board.load(root))
     main(["board", "--port", "0", *flags], standalone_mode=False)
+    eventually(lambda: len(opened) >= opens)  # it is opened from another thread
     assert len(opened) == opens
 
 

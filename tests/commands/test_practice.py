@@ -103,3 +103,22 @@ def test_advice_keeps_a_course_that_was_given_as_an_option(tmp_path):
     write_course(tmp_path)
     assert "--course course`" in labrun("check", "--course", "course", cwd=tmp_path).stdout
     assert "--course" not in labrun("check", cwd=tmp_path, LABRUN_COURSE="course").stdout
+    missing = labrun("check", "1-1", "--course", "course", cwd=tmp_path)
+    assert "`labrun new 1-1 --course course`" in missing.stderr
+    labrun("new", "1-1", "--course", "course", cwd=tmp_path)
+    starter = (tmp_path / "lab1_1.py").read_text(encoding="utf-8")
+    assert "labrun check 1-1 --course course\n" in starter
+
+
+def test_running_a_starter_points_at_its_gaps(tmp_path):
+    labrun("new", "3-4.2", cwd=tmp_path)
+    assert "lab3_4_2.py:11, 14 still has `...`" in labrun("run", "lab3_4_2.py", cwd=tmp_path).stderr
+
+
+def test_a_part_that_changes_directory_does_not_lose_the_next(tmp_path):
+    leave = "import os\nos.chdir(os.pardir)\n"
+    (tmp_path / "lab3_4_1.py").write_text(edited_solution("3-4.1") + leave, encoding="utf-8")
+    (tmp_path / "lab3_4_2.py").write_text(edited_solution("3-4.2"), encoding="utf-8")
+    done = labrun("check", "3-4", cwd=tmp_path)
+    assert done.returncode == 0
+    assert done.stdout.endswith("`labrun report --lab 3-4`\n")

@@ -1,6 +1,5 @@
 import base64
 import re
-import subprocess
 import sys
 from html.parser import HTMLParser
 
@@ -9,7 +8,8 @@ from PIL import Image
 
 from labrun.board.browser import Browser
 from labrun.course.catalog import Course
-from tests.board.support import BROWSER, LABRUN, needs_browser
+from tests.board.support import BROWSER, needs_browser
+from tests.commands.process import labrun
 
 NO_BROWSER = ("--browser", "no-such-browser")
 
@@ -41,8 +41,7 @@ def report(tmp_path):
     def run(*arguments, program=None, status=0):
         if program is not None:
             (tmp_path / "mine.py").write_text(program, encoding="utf-8")
-        command = [*LABRUN, "--lang", "en", "report", *arguments]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+        done = labrun("report", *arguments, cwd=tmp_path, PYTHONUTF8="1")
         assert done.returncode == status, done.stderr
         return done
 
@@ -127,6 +126,12 @@ def test_own_files_are_judged_by_a_labs_checks(report, tmp_path):
     report("--lab", "3-4.1", "mine.py", *NO_BROWSER, program="print([3, 7, 9, 15])", status=1)
     text = Report(tmp_path / "report-3-4.1.html").text
     assert all(words in text for words in ("Task", "Failed", "Expected: ", "mine.py:", "Hint: "))
+
+
+def test_a_student_is_told_when_the_report_is_not_of_their_own_work(report, tmp_path):
+    assert "For your own" not in report("3-4", *NO_BROWSER).stderr
+    labrun("new", "3-4", cwd=tmp_path)
+    assert "For your own: `labrun report --lab 3-4`" in report("3-4", *NO_BROWSER).stderr
 
 
 HOSTILE = "</pre><script>alert(1)</script><img src=x>{0}&amp;"

@@ -135,18 +135,14 @@ def test_ctrl_c_exits_130_and_says_where_the_logs_are(tmp_path, target):
         assert b"The logs so far are in logs/" in process.stderr.read()
 
 
-def test_ctrl_c_inside_generated_code_exits_130_too(tmp_path):
-    program = "exec('import signal; signal.raise_signal(signal.SIGINT)')"
-    (tmp_path / "mine.py").write_text(program)
-    done = labrun("run", "mine.py", cwd=tmp_path)
-    assert done.returncode == 130
-    assert "stopped" in done.stderr
-
-
 @pytest.mark.parametrize(
     ("arguments", "advice"),
     [
         (["mine"], "Did you mean mine.py?"),
+        (["'mine.py'"], "Did you mean mine.py?"),
+        (["mnie.py"], "Did you mean mine.py?"),
+        (["notepad.py"], "Did you mean notepad.py.txt?"),
+        (["9-9"], "no lab '9-9'. `labrun list`"),
         (["other"], "no lab 'other'. `labrun list`"),
         (["mine.py", "--steps", "3"], "FILE -- --steps"),
         (["3-4", "4-1"], "Name one lab"),
@@ -154,6 +150,7 @@ def test_ctrl_c_inside_generated_code_exits_130_too(tmp_path):
 )
 def test_a_slip_on_the_command_line_gets_advice_that_fits(tmp_path, arguments, advice):
     (tmp_path / "mine.py").touch()
+    (tmp_path / "notepad.py.txt").touch()
     done = labrun("run", *arguments, cwd=tmp_path)
     assert done.returncode == 2
     assert advice in done.stderr

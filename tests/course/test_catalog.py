@@ -54,6 +54,14 @@ def test_a_mistake_is_reported_with_its_file_and_field(tmp_path, old, new, messa
         Course(write_course(tmp_path, LAB_FILE.replace(old, new))).labs()
 
 
+@pytest.mark.parametrize(
+    ("line", "cause"), [('topic\xa0= "T"', "no-break space"), ("topic = “T”", 'English "')]
+)
+def test_a_character_that_only_looks_right_is_named(tmp_path, line, cause):
+    with pytest.raises(CourseError, match=f"{line}\n.*{cause}"):
+        Course(write_course(tmp_path, LAB_FILE.replace('topic = "Tensors"', line))).labs()
+
+
 def test_a_lab_file_may_have_a_bom_and_crlf_but_not_be_gbk(tmp_path):
     folder = write_course(tmp_path)
     expected, path = Course(folder).labs(), folder / "1-1" / "lab.toml"

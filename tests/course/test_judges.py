@@ -63,6 +63,14 @@ def test_a_right_answer_written_differently_passes(number, code):
     assert (result.record.failure, faults(result)) == (None, [])
 
 
+@pytest.mark.parametrize(
+    "eights",
+    ["tf.constant(8, shape=[2, 3]", "tf.constant(value=8.0, shape=(2, 3)", "tf.add(zeros, 8"],
+)
+def test_a_tensor_may_be_filled_in_any_way_that_does_not_type_its_values(eights):
+    assert judge_answer("2-1", edited_solution("2-1", ("tf.fill([2, 3], 8", eights))).passed
+
+
 SHORTCUTS = {
     "printed": ("print('[ 3  7  9 15]')", "no such value was fetched"),
     "numpy": ("print(np.add([1, 3, 5, 7], [2, 4, 4, 8]))", "no such value was fetched"),
@@ -88,6 +96,7 @@ NEAR_MISSES = [
     ("2-1", ("3, 18, 3", "3, 15, 3"), "shape [5]", "shape [4] (counted)", "tf.range"),
     ("2-1", ("[2, 3], tf.int32", "[2, 3]"), "dtype int32", "dtype float32", "tf.zeros("),
     ("2-1", ("tf.ones([3]", "tf.constant([1.0, 1.0, 1.0]"), "computes", "constant", "1.0, 1.0"),
+    ("2-1", ("fill([2, 3], 8", "constant([[8, 8, 8]] * 2"), "computes", "constant", "8, 8, 8"),
     ("2-2", ("axis=1", "axis=0"), "shape [2]", "shape [3]", "reduce_mean"),
     ("2-3", ("sess.run(total)", "sess.run(x + y)"), "exactly 1 ", "10, 11", "x + y"),
     ("3-1", ("sess.run(set_weight)", "set_weight"), "100", "10 (weight)", "weight = tf.Var"),

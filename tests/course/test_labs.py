@@ -47,7 +47,7 @@ def test_the_starter_fails(number):
 @pytest.mark.parametrize("number", PARTS)
 def test_the_gaps_of_a_starter_are_the_steps_of_its_task(number, language):
     lab, part = PARTS[number]
-    starter = make_starter(lab, part, language)
+    starter = make_starter(COURSE, lab, part, language)
     compile(starter, "starter", "exec")
     steps = {int(step) for step in re.findall(r"^(\d+)\. ", part.task(language), re.MULTILINE)}
     assert {blank.step for blank in find_blanks(starter)} == steps

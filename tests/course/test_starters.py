@@ -8,8 +8,9 @@ from tests.course.small_course import write_course
 
 
 def starter_of(tmp_path, program):
-    lab, (part,) = Course(write_course(tmp_path, program=program)).find("1-1")
-    return make_starter(lab, part, "en").split("labrun check 1-1\n\n")[1]
+    course = Course(write_course(tmp_path, program=program))
+    lab, (part,) = course.find("1-1")
+    return make_starter(course, lab, part, "en").split("\n\n", 1)[1]
 
 
 @pytest.mark.parametrize(

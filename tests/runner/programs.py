@@ -1,14 +1,12 @@
 """Run small programs in the current folder, in this process or through the command."""
 
 import subprocess
-import sys
 from pathlib import Path
 from textwrap import dedent
 
 from labrun.runner.logs import RunFolder
 from labrun.runner.run import run_program
-
-LABRUN = [sys.executable, "-P", "-c", "from labrun.cli import main; main(prog_name='labrun')"]
+from tests.commands.process import COMMAND
 
 
 def save(text, name="lab.py"):
@@ -36,7 +34,7 @@ def succeed(text, name="lab.py", **options):
 
 def start(*args, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-    return subprocess.Popen([*LABRUN, *map(str, args)], **{**pipes, **options})
+    return subprocess.Popen([*COMMAND, *map(str, args)], **{**pipes, **options})
 
 
 def command(*args, **options):

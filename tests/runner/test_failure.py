@@ -66,7 +66,7 @@ def test_runaway_recursion_is_short():
         (rb"logdir = 'C:\Users\me'", "C:/Users/me"),
         (b"%matplotlib inline", "notebook command"),
         (b"length = 1\nprint(lenght)", "Did you mean length?"),
-        (b"\x1b[0mx = 1", "cannot read this character (control character)"),
+        (b"\x1b[0mx = 1", "(control character) has no place here"),
         (b"tf = __import__('tensorflow'); tf.Sesion", "the nearest name is tf.Session"),
         (b"[].apend(1)", "Did you mean append?"),
         (b"x = 1\0", "null"),

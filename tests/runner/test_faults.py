@@ -42,11 +42,7 @@ def test_kill():
 
 @posix_only
 def test_ctrl_c_says_where_the_logs_are():
-    def hear_ctrl_c():  # a shell starts background jobs deaf to it
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    program = save(LOG_STEPS.format(100) + KEEP_RUNNING)
-    with start("run", program, preexec_fn=hear_ctrl_c) as process:
+    with start("run", save(LOG_STEPS.format(100) + KEEP_RUNNING)) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         _, stderr = process.communicate(timeout=60)
@@ -58,7 +54,11 @@ def test_ctrl_c_says_where_the_logs_are():
 
 @posix_only
 def test_a_full_disk_is_one_message_and_leaves_whole_records():
-    limit = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))"
+    limit = (
+        "import resource, sys\n"
+        "sys.dont_write_bytecode = True\n"  # Python 3.11 would keep a .pyc that the limit cut short
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))"
+    )
     done = command("run", save(limit + LOG_STEPS.format(1000)))
     assert done.returncode == 1
     assert done.stderr.count("ResourceExhaustedError") == 1

@@ -52,8 +52,10 @@ def test_a_graph_with_an_edge_is_left_alone():
     assert nodes(record.logs) == nodes("log")
 
 
-def test_tensorboard_draws_the_last_graph_that_a_writer_was_given():
-    record = succeed(ADD.format("log") + "tf.square(total)\nwriter.add_graph(total.graph)")
+@pytest.mark.parametrize("ending", ["", "writer.close()\ntf.gfile.DeleteRecursively('logs')"])
+def test_tensorboard_draws_the_last_graph_that_a_writer_was_given(ending):
+    again = "tf.square(total)\nwriter.add_graph(total.graph)\n"
+    record = succeed(ADD.format("log") + again + ending)
     multiplexer = plugin_event_multiplexer.EventMultiplexer({"log": str(record.logs / "log")})
     multiplexer.Reload()
     provider = data_provider.MultiplexerDataProvider(multiplexer, "")
@@ -71,6 +73,10 @@ def test_a_windows_path_goes_to_the_run_folder_alone(logdir):
     assert len(record.notes) == 1
     assert logdir in record.notes[0]
     assert {path.name for path in Path().iterdir()} == {"lab.py", "logs"}
+
+
+def test_a_backslash_that_became_a_tab_is_pointed_out():
+    assert "backslash as an escape" in run(ADD.format("logs\train")).notes[0]
 
 
 def test_an_absolute_path_that_cannot_be_made_goes_to_the_run_folder_alone():
@@ -94,7 +100,7 @@ def test_no_path_or_suffix_steers_the_copy_out_of_the_run_folder(monkeypatch):
     Path("a/b").mkdir(parents=True)
     monkeypatch.chdir("a/b")
     record = succeed(ADD.format("../../up"))
-    assert [writer.folder for writer in record.writers] == [record.logs / "up"]
+    assert [log.folder for log in read_logs(record.logs)] == [record.logs / "up"]
     assert run("tf.summary.FileWriter('log', filename_suffix='/../x')").failure.kind == "ValueError"
 
 
@@ -119,7 +125,7 @@ def test_a_script_that_deletes_the_logs_after_opening_its_writer():
     ending = "writer.close()\ntf.gfile.DeleteRecursively('logs')"
     record = succeed(ADD.format("log") + ending)
     assert find_runs(Path("logs").absolute()) == [record.logs]
-    assert nodes(record.logs) == nodes("log")
+    assert [node.op for node in nodes(record.logs)] == ["Const", "Const", "Add", "Identity"]
     assert succeed(ADD.format("logs/mine") + ending).logs is None
 
 

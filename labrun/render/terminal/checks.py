@@ -11,7 +11,6 @@ from labrun.course.execution import Execution, PartResult
 from labrun.course.language import Text
 from labrun.course.model import CheckResult
 from labrun.course.starters import Blank, find_blanks
-from labrun.render.plain import short_path
 from labrun.render.terminal.labs import LAB, TITLE
 from labrun.render.terminal.sheet import (
     ACCENT,
@@ -26,6 +25,7 @@ from labrun.render.terminal.sheet import (
     padded,
 )
 from labrun.runner.failure import describe
+from labrun.runner.paths import short_path
 
 CHECKS = Text("Checks", "检查")
 BAR_WIDTH = 10
@@ -103,9 +103,7 @@ def print_overview(sheet: Sheet, executions: Sequence[Execution]) -> None:
         passed, total = _score(execution)
         filled = BAR_WIDTH * passed // total
         bar = join(sheet.draw("━" * filled, GOOD), sheet.draw("─" * (BAR_WIDTH - filled)))
-        parts = [result.part for result in execution.results if result.part]
-        whole = len(parts) == len(execution.lab.parts)
-        name = execution.name if whole else " ".join(part.number for part in parts)
+        name = execution.lab.number_of([result.part for result in execution.results if result.part])
         rows.append(
             [
                 [join(sheet.mark(execution.passed), line(name, ACCENT))],

@@ -10,12 +10,13 @@ from labrun.course.execution import Execution, PartResult
 from labrun.course.language import Text
 from labrun.course.results import shown_curves, shown_tensors
 from labrun.course.values import format_shape, format_value
-from labrun.render.plain import excerpt, short_path
+from labrun.render.plain import excerpt
 from labrun.render.terminal.chart import draw_charts
 from labrun.render.terminal.checks import print_verdicts, tally
 from labrun.render.terminal.graph import draw_graphs
 from labrun.render.terminal.labs import print_banner, print_part_rule, print_task
 from labrun.render.terminal.sheet import CODE, FAINT, Sheet, join, line, widest
+from labrun.runner.paths import short_path
 from labrun.runner.record import Fetch
 
 LINES_AT_EACH_END = 30

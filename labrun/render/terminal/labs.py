@@ -13,7 +13,7 @@ from labrun.render.terminal.sheet import ACCENT, FAINT, Sheet, join, line
 LAB, TITLE, TASK = Text("Lab", "实验"), Text("Title", "标题"), Text("Task", "任务")
 
 
-def print_list(sheet: Sheet, labs: Sequence[Lab]) -> None:
+def print_list(sheet: Sheet, labs: Sequence[Lab], example: str) -> None:
     rows = [
         [
             [line(lab.number, ACCENT)],
@@ -28,7 +28,7 @@ def print_list(sheet: Sheet, labs: Sequence[Lab]) -> None:
             "`labrun run {0}` runs a lab; `labrun new {0}` lets you write it yourself.",
             "`labrun run {0}` 运行实验；`labrun new {0}` 生成练习文件，由你自己来写。",
         )
-        sheet.print(Line(), *sheet.prose(advice.format(labs[0].number), sheet.width))
+        sheet.print(Line(), *sheet.prose(advice.format(example), sheet.width))
 
 
 def print_banner(sheet: Sheet, lab: Lab) -> None:

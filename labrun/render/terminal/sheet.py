@@ -5,9 +5,9 @@ Everything printed is a rich `Text`, never a string, so that nobody's words are 
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Sequence
 
-from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text as Line
 
@@ -64,6 +64,10 @@ class Sheet:
             row.rstrip()
         self.console.print(Line("\n").join(lines), soft_wrap=True)
 
+    def suggest(self, advice: Text) -> None:
+        """A last line, not wrapped, so that the command in it can be copied."""
+        self.print(*(join("  ", row) for row in self.prose(advice, sys.maxsize, FAINT)))
+
     def banner(self, title: Line, aside: Line) -> None:
         room = self.width - 4
         title.truncate(room, overflow="ellipsis")
@@ -115,4 +119,4 @@ def hanging(first: Line, lines: Sequence[Line]) -> list[Line]:
 
 
 def widest(lines: Iterable[Line]) -> int:
-    return max((cell_len(row.plain) for row in lines), default=0)
+    return max((row.cell_len for row in lines), default=0)
