@@ -18,6 +18,7 @@ from labrun.engine.ops.reduce import reduce_sum
 from labrun.engine.ops.shape import expand_dims, reshape, squeeze
 from labrun.engine.static import static_value
 from labrun.tf._maths.sizes import known_rank, sizes_of
+from labrun.tf.nn._numbering import counted_as
 
 Labels = Sequence[Hashable]  # a name for each axis
 
@@ -70,11 +71,9 @@ def tensordot(a: Any, b: Any, axes: Any, name: str | None = None) -> Tensor:
             for i, j in zip(*map(np.ravel, axes), strict=True)
         }
         of_b = [paired.get(axis, rank_a + axis) for axis in range(rank_b)]
-        # Later seeds depend on how many nodes TensorFlow builds here.
-        count = a.graph.numbered + (11, 25, 36)[sum(not shapes.is_known(x.dims) for x in (a, b))]
-        result, _ = _contract(a, range(rank_a), b, of_b, paired.values(), scope)
-        a.graph.numbered = count
-        return result
+        unknown = sum(not shapes.is_known(x.dims) for x in (a, b))
+        with counted_as((11, 25, 36)[unknown], even_if_more=True):
+            return _contract(a, range(rank_a), b, of_b, paired.values(), scope)[0]
 
 
 def _parse(equation: str, ranks: Sequence[int]) -> tuple[list[Labels], Labels]:

@@ -77,8 +77,8 @@ class MultivariateNormalDiag(Normal):
         allow_nan_stats: bool = True,
         name: str = "MultivariateNormalDiag",
     ) -> None:
-        loc, scale = (None if x is None else convert_to_tensor(x) for x in (loc, scale_diag))
-        loc, scale = 0.0 if loc is None else loc, 1.0 if scale is None else scale
+        loc = 0.0 if loc is None else convert_to_tensor(loc)
+        scale = 1.0 if scale_diag is None else convert_to_tensor(scale_diag)
         super().__init__(loc, scale, validate_args, allow_nan_stats, name)
         self.event_shape = self.like.shape[-1:]
 

@@ -110,9 +110,10 @@ def huber_loss(
 ) -> Tensor:
     with name_scope(scope, "huber_loss", [predictions, labels]) as inner:
         wanted, found = _floats(labels, predictions)
-        error = abs(found - wanted)
-        near = minimum(error, delta)
-        losses = near * (error - 0.5 * near)
+        with counted_as(11):
+            error = abs(found - wanted)
+            near = minimum(error, delta)
+            losses = near * (error - 0.5 * near)
         return compute_weighted_loss(losses, weights, inner, loss_collection, reduction)
 
 
@@ -141,7 +142,8 @@ def hinge_loss(
 ) -> Tensor:
     with name_scope(scope, "hinge_loss", [logits, labels]) as inner:
         wanted, found = _floats(labels, logits)
-        losses = relu(1 - (2 * wanted - 1) * found)
+        with counted_as(9):
+            losses = relu(1 - (2 * wanted - 1) * found)
         return compute_weighted_loss(losses, weights, inner, loss_collection, reduction)
 
 
@@ -212,7 +214,10 @@ def sparse_softmax_cross_entropy(
     loss_collection: str | None = _COLLECTION,
     reduction: str = _USUAL,
 ) -> Tensor:
-    with name_scope(scope, "sparse_softmax_cross_entropy_loss", [logits, labels]) as inner:
+    with (
+        name_scope(scope, "sparse_softmax_cross_entropy_loss", [logits, labels]) as inner,
+        counted_as(32, even_if_more=True),
+    ):
         logits = convert_to_tensor(logits)
         labels = lined_up(labels, rank_of(logits) - 1)
         losses = _softmax.sparse_softmax_cross_entropy_with_logits(None, labels, logits, "xentropy")

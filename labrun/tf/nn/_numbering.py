@@ -17,9 +17,9 @@ def skip_nodes(count: int) -> None:
 
 
 @contextmanager
-def counted_as(count: int) -> Iterator[None]:
+def counted_as(count: int, even_if_more: bool = False) -> Iterator[None]:
     """Let what is built inside count as `count` nodes, if it has fewer."""
     graph = get_default_graph()
     end = graph.numbered + count
     yield
-    skip_nodes(end - graph.numbered)
+    graph.numbered = end if even_if_more else max(end, graph.numbered)

@@ -319,3 +319,6 @@ show(
 show("top k", SEQUENCES, lambda x, flag: nn.top_k(x, 2).values)
 show("lookup", ROWS, lambda x, flag: nn.embedding_lookup(x, [[3, 1], [0, 3]]))
 show("squared error", ROWS, lambda x, flag: tf.losses.mean_squared_error(x * x, x))
+show("huber", ROWS, lambda x, flag: tf.losses.huber_loss(x * x, x))
+show("hinge", ROWS, lambda x, flag: tf.losses.hinge_loss(x * x, x))
+show("sparse", ROWS, lambda x, flag: tf.losses.sparse_softmax_cross_entropy(tf.argmax(x, 1), x))
