@@ -49,5 +49,7 @@ def train(
             if number_of_steps and done >= number_of_steps:
                 break
         if logdir:
+            # A background save that ended after this one would pass for the latest checkpoint.
+            supervisor.stop(close_summary_writer=False)
             saver.save(session, supervisor.save_path, step)
     return loss
