@@ -38,6 +38,14 @@ def bad_fetch(fetch: Any) -> TypeError:
     return advised(TypeError(f"Expected a tensor or an operation to run, found {found}."), advice)
 
 
+def bad_feed_dict(found: Any) -> Exception:
+    kind = TypeError if isinstance(found, Operand) else AttributeError  # as in TensorFlow
+    return advised(
+        kind(f"Expected a dict as the second argument, feed_dict, found {type(found).__name__}."),
+        "To fetch several things, list them: sess.run([a, b]). To feed, write {x: values}.",
+    )
+
+
 def bad_feed_key(key: Any, error: Exception) -> TypeError:
     return advised(
         TypeError(f"A key of feed_dict must be a tensor of this graph. {error.args[0]}"),

@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 # Kinds of element, in numpy's letters.
 FLOAT, INEXACT, INTEGER, REAL, NUMBER, BOOL, ANY = "f", "fc", "iu", "fiu", "fiuc", "b", "fiucbO"
+SIGNED_REAL, SIGNED = "fi", "fic"
 
 REGISTRY: dict[str, type[OpDef]] = {}
 
@@ -134,6 +135,11 @@ class OpDef:
         """The dtype of the first input."""
         return self.inputs[0].dtype.base_dtype
 
+    @property
+    def is_planned(self) -> bool:
+        """Whether this is a plan's copy. That may know and check more than TensorFlow's node."""
+        return bool(self.op.graph.is_plan)
+
     def shape(self, index: int = 0) -> tuple[int, ...]:
         """An input's shape, in `kernel`."""
         return self.inputs[index].dims  # type: ignore[return-value]
@@ -232,7 +238,7 @@ class OpDef:
                     f"{cls.type} needs inputs of one dtype, found {shared.name} and then "
                     f"{found.name} ('{tensor.name}')."
                 ),
-                f"Convert one of them, as in tf.cast(x, tf.{shared.name}).",
+                _advice_for_mixed(shared, found),
             )
         if found.kind not in cls.kinds:
             error = TypeError(f"{cls.type} cannot take {found.name} values ('{tensor.name}').")
@@ -249,7 +255,9 @@ class OpDef:
             tensor = convert_to_tensor(value, name=label, preferred_dtype=wanted)
             fits = tensor.dtype.base_dtype is wanted
         else:
-            tensor = convert_to_tensor(value, name=label, preferred_dtype=_index_dtype(value))
+            # An empty list is floats, except where it is a shape or some axes.
+            listed = dtypes.int32 if mark == "static" and not hasattr(value, "__array__") else None
+            tensor = convert_to_tensor(value, name=label, preferred_dtype=listed)
             fits, mark = tensor.dtype.is_integer, "integer"
         if not fits:
             raise TypeError(
@@ -258,8 +266,13 @@ class OpDef:
         return tensor
 
 
-def _index_dtype(value: Any) -> DType | None:
-    return None if hasattr(value, "__array__") else dtypes.int32
+def _advice_for_mixed(*mixed: DType) -> str:
+    """Towards float32, or else towards the float, so that following it drops no fraction."""
+    wanted = max(mixed, key=lambda dtype: (dtype is dtypes.float32, dtype.is_floating))
+    advice = f"Convert the one that is not {wanted.name}, as in tf.cast(x, tf.{wanted.name})."
+    if wanted is dtypes.float32 and dtypes.float64 in mixed:
+        advice += " numpy makes float64, unless you add .astype(np.float32)."
+    return advice
 
 
 class Const(OpDef):

@@ -43,14 +43,14 @@ class Session:
         self, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None
     ) -> Any:
         # A step that was seen before, and has nothing nested, is found by its arguments alone.
-        feeds = tuple(feed_dict) if feed_dict else ()
         many = type(fetches) is list
         try:
+            feeds = () if feed_dict is None else tuple(feed_dict.keys())
             call = self._calls.get((tuple(fetches), feeds) if many else (fetches, feeds, None))
-        except TypeError:
+        except (TypeError, AttributeError):
             call = None
         if call is None or options is not None:
-            return self._run_nested(fetches, feed_dict or {}, options, run_metadata)
+            return self._run_nested(fetches, _as_feeds(feed_dict), options, run_metadata)
         results = call.run(feed_dict.values() if feeds else ())
         return results if many else results[0]
 
@@ -136,6 +136,14 @@ class InteractiveSession(Session):
     def close(self) -> None:
         self._defaults.close()
         super().close()
+
+
+def _as_feeds(feed_dict: Any) -> Any:
+    if hasattr(feed_dict, "items"):
+        return feed_dict
+    if feed_dict is None or (isinstance(feed_dict, list | tuple) and not feed_dict):
+        return {}
+    raise mistakes.bad_feed_dict(feed_dict)
 
 
 def _opened(element: Any) -> Any:

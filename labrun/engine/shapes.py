@@ -56,10 +56,10 @@ def broadcast(a: Dims, b: Dims) -> Dims:
         return a
     result = []
     for m, n in zip_longest(reversed(a), reversed(b), fillvalue=1):
-        if m == 1 or (m is None and n != 1):
-            result.append(n)
-        elif n in (1, None, m):
-            result.append(m)
+        if m == 1 or n in (1, m):
+            result.append(n if m == 1 else m)
+        elif m is None or n is None:
+            result.append(m or n or None)  # TensorFlow draws no conclusion from a size of 0
         else:
             raise ValueError(
                 f"Shapes {show(a)} and {show(b)} do not broadcast: counted from the right, "

@@ -132,3 +132,29 @@ def test_a_tensor_too_large_for_memory_names_its_op_and_shape(tmp_path):
     assert done.returncode == 1
     assert "ResourceExhaustedError" in done.stderr
     assert "AddV2 'add': out of memory for float32 [50000, 50000]" in done.stderr
+
+
+def test_forgotten_brackets_and_braces_in_a_run_are_named(session):
+    x, y = tf.placeholder(tf.float32), tf.constant(1.0)
+    assert "sess.run([a, b])" in told(TypeError, lambda: session.run(y, y))
+    for feeds in ([np.ones(2), np.ones(2)], {x, y}, np.ones(2)):
+        assert "{x: values}" in told(AttributeError, lambda feeds=feeds: session.run(y, feeds))
+
+
+@pytest.mark.parametrize("other", [tf.int32, tf.float64])
+def test_mixed_dtypes_are_steered_to_float32_in_either_order(session, other):
+    a, b = tf.ones([2]), tf.ones([2], other)
+    for action in (lambda: a * b, lambda: b * a):
+        assert "tf.cast(x, tf.float32)" in told(TypeError, action)
+
+
+def test_arguments_in_the_wrong_place_show_the_right_call(session):
+    assert "tf.constant([1, 2, 3])" in told(TypeError, lambda: tf.constant(1, 2, 3))
+    message = told(TypeError, lambda: tf.placeholder([None, 4], tf.float32))
+    assert "tf.placeholder(tf.float32, [None, 4])" in message
+
+
+def test_flat_images_are_told_how_to_reshape(session):
+    flat, filters = tf.ones([5, 784]), tf.ones([3, 3, 1, 2])
+    message = told(ValueError, lambda: tf.nn.conv2d(flat, filters, [1, 1, 1, 1], "SAME"))
+    assert "[5, 784]" in message and "[-1, 28, 28, 1]" in message

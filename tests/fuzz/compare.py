@@ -19,10 +19,10 @@ from tests.fuzz.graphs import Program
 ROOT = Path(__file__).parents[2]
 
 
-def reference_runs(python, first, last):
+def reference_runs(python, first, last, optimize=True):
     """TensorFlow's steps for each seed, or None for a graph that ended its process."""
     while first < last:
-        command = [python, "-m", "tests.fuzz.graphs", str(first), str(last)]
+        command = [python, "-m", "tests.fuzz.graphs", str(int(optimize)), str(first), str(last)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         with subprocess.Popen(command, cwd=ROOT, **pipes) as process:
             for line in process.stdout:
@@ -97,8 +97,9 @@ def main():
     parser.add_argument("--reference", required=True, help="a Python with TensorFlow 1.15")
     parser.add_argument("--graphs", type=int, default=1000)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--plain", action="store_true", help="turn TensorFlow's optimizer off")
     args = parser.parse_args()
-    runs = reference_runs(args.reference, args.first, args.first + args.graphs)
+    runs = reference_runs(args.reference, args.first, args.first + args.graphs, not args.plain)
     return report(runs, args.first)
 
 

@@ -27,10 +27,10 @@ class Program(random.Random):
         super().__init__(seed)
         self.names, self.leaves, self.steps, self.feeds = [], [], [], {}
 
-    def build(self, tf):
+    def build(self, tf, config=None):
         self.scope = {"tf": tf, "np": np, "inf": np.inf, "nan": np.nan}
         self.graph, self.wild = tf.Graph(), self.random() < 0.15
-        with self.graph.as_default(), tf.Session() as self.session:
+        with self.graph.as_default(), tf.Session(config=config) as self.session:
             for _ in range(self.randint(2, 7)):
                 recipe = self.choice(RECIPES)
                 self.add(recipe(self))
@@ -127,12 +127,14 @@ class Program(random.Random):
                 self.add(f"dense(tf.gradients({y}, {x}, {weights}.astype('{y.dtype}'))[0])")
 
 
-def main(first, last):
+def main(optimize, first, last):
     """Print what real TensorFlow does with each graph, as a line of JSON."""
     import tensorflow as tf
 
+    config = tf.ConfigProto()
+    config.graph_options.rewrite_options.disable_meta_optimizer = not optimize
     for seed in range(first, last):
-        print(json.dumps(Program(seed).build(tf).steps), flush=True)
+        print(json.dumps(Program(seed).build(tf, config).steps), flush=True)
 
 
 if __name__ == "__main__":

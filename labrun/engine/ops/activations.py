@@ -67,6 +67,8 @@ class Relu6(Activation):
 class LeakyRelu(Activation):
     def kernel(self) -> Kernel:
         alpha = self.attrs.get("alpha", 0.2)
+        if alpha == 0:  # infinity times zero would be chosen over infinity
+            return lambda x, out=None: np.positive(np.where(x > 0, x, x * 0), out=out)
         pick = np.maximum if alpha <= 1 else np.minimum
         return lambda x, out=None: pick(x, x * alpha, out=out)
 

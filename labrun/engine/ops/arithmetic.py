@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from labrun.engine import dtypes, shapes
+from labrun.engine.errors import InternalError
 from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.node import Operand
 from labrun.engine.opdef import (
@@ -17,6 +18,8 @@ from labrun.engine.opdef import (
     INTEGER,
     NUMBER,
     REAL,
+    SIGNED,
+    SIGNED_REAL,
     Gradients,
     Kernel,
     OpDef,
@@ -59,7 +62,7 @@ class Mul(Binary):
 
 
 class Neg(Unary):
-    function, kinds = np.negative, "fic"
+    function, kinds = np.negative, SIGNED
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
         return -grad
@@ -73,13 +76,15 @@ class Neg(Unary):
 
 
 class Square(Unary):
-    function, kinds = np.square, NUMBER
+    function, kinds = np.square, SIGNED
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
         return (grad * 2) * x
 
 
 class SquaredDifference(Binary):
+    kinds = SIGNED
+
     @staticmethod
     def function(x: Any, y: Any, out: Any = None) -> Any:
         return np.square(np.subtract(x, y, out=out), out=out)
@@ -127,6 +132,8 @@ def add_n(inputs: Any, name: str | None = None) -> Tensor:
 class Division(Binary, family=True):
     """Dividing integers by zero is an error, where numpy would give 0."""
 
+    by_zero: Callable[[str], Exception] = ValueError
+
     def kernel(self) -> Kernel:
         function = super().kernel()
         if not self.dtype.is_integer:
@@ -134,7 +141,7 @@ class Division(Binary, family=True):
 
         def checked(x: Any, y: Any, **out: Any) -> Any:
             if x.size and not y.all():
-                raise ValueError("Integer division by zero.")
+                raise self.by_zero("Integer division by zero.")
             return function(x, y, **out)
 
         return checked
@@ -158,7 +165,7 @@ class FloorDiv(Division):
 
 
 class FloorMod(Division):
-    function, kinds = np.mod, REAL
+    function, kinds = np.mod, SIGNED_REAL
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
         return grad, -grad * floor(x / y)
@@ -174,7 +181,8 @@ class TruncateDiv(Division):
 
 
 class TruncateMod(Division):
-    function, kinds = np.fmod, REAL
+    function, kinds = np.fmod, SIGNED_REAL
+    by_zero = functools.partial(InternalError, None, None)
 
 
 class DivNoNan(Binary):
@@ -230,7 +238,7 @@ def div_no_nan(x: Any, y: Any, name: str | None = None) -> Tensor:
 
 
 class Pow(Binary):
-    function, neutral = np.power, (None, 1)
+    function, neutral, kinds = np.power, (None, 1), SIGNED
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor]:
         log_x = only_where(x > 0, log(where_v2(x > 0, x, 1)))
@@ -250,7 +258,7 @@ def pow(x: Any, y: Any, name: str | None = None) -> Tensor:
 class Choosing(Binary, family=True):
     """As in TensorFlow, a NaN wins as the first operand and loses as the second."""
 
-    kinds = REAL
+    kinds = SIGNED_REAL
     without_nan: np.ufunc
 
     def kernel(self) -> Kernel:
@@ -284,7 +292,7 @@ maximum, minimum = Maximum.public(), Minimum.public()
 
 
 class Abs(Unary):
-    function, kinds = np.abs, REAL
+    function, kinds = np.abs, SIGNED_REAL
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
         return grad * sign(x)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from labrun.engine.opdef import INTEGER
+from labrun.engine.opdef import INTEGER, Kernel
 from labrun.engine.ops.elementwise import Binary, Unary
 
 
@@ -25,11 +25,19 @@ class BitwiseXor(OnBits):
     function = np.bitwise_xor
 
 
-class LeftShift(OnBits):
+class Shift(OnBits, family=True):
+    """TensorFlow holds the distance within the width of the dtype."""
+
+    def kernel(self) -> Kernel:
+        shift, most = self.function, 8 * self.dtype.size - 1
+        return lambda x, y, out=None: shift(x, np.clip(y, 0, most), out=out)
+
+
+class LeftShift(Shift):
     function = np.left_shift
 
 
-class RightShift(OnBits):
+class RightShift(Shift):
     function = np.right_shift
 
 

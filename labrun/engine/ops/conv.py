@@ -96,7 +96,7 @@ class Conv2DBackpropInput(Convolution):
 
     def infer(self) -> Sequence[Spec]:
         # A transposed convolution's shapes are checked when it runs, as TensorFlow's are.
-        if self.op.graph.is_plan:
+        if self.is_planned:
             self.check_gradient_fits()
         return [(self.inputs[1].dtype, image_dims(self.sides()[0]))]
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from labrun.engine import dtypes, memory, shapes
+from labrun.engine.errors import advised
 from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import (
     FLOAT,
@@ -42,6 +43,11 @@ def constant(
     if isinstance(value, Tensor):
         raise TypeError(f"tf.constant takes numbers or an array, found {value!r}.")
     array = to_array(value, None if dtype is None else dtypes.as_dtype(dtype).base_dtype)
+    if isinstance(shape, int):
+        raise advised(
+            TypeError(f"Expected a list of sizes as the third argument, shape, found {shape}."),
+            "Several values go in one list: tf.constant([1, 2, 3]).",
+        )
     if shape is not None:
         dims = tuple(int(n) for n in shape)
         if verify_shape and dims != array.shape:
@@ -242,6 +248,11 @@ class PlaceholderWithDefault(shape_ops.Identity):
 
 
 def placeholder(dtype: Any, shape: Any = None, name: str | None = None) -> Tensor:
+    if isinstance(dtype, list | tuple):
+        raise advised(
+            TypeError(f"Expected a dtype as the first argument, found {dtype!r}."),
+            f"The dtype comes before the shape: tf.placeholder(tf.float32, {dtype!r}).",
+        )
     return Placeholder.apply(name=name, dtype=dtypes.as_dtype(dtype), shape=TensorShape(shape))
 
 

@@ -96,6 +96,11 @@ def has_nan(x: Any) -> bool:
     return bool(total != total)
 
 
+def bits(x: Any) -> Any:
+    """The same memory, as integers."""
+    return x.view(f"i{x.itemsize}")
+
+
 def is_scalar(tensor: Tensor, number: float | None) -> bool:
     """In a plan, whether a tensor is the constant `number`."""
     value = tensor.constant

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from labrun.engine.graph import Tensor
-from labrun.engine.opdef import FLOAT, INEXACT, NUMBER, REAL, Kernel
+from labrun.engine.opdef import FLOAT, INEXACT, REAL, SIGNED, Kernel
 from labrun.engine.ops.create import zeros_like
 from labrun.engine.ops.elementwise import Binary, Unary, has_nan
 
@@ -90,7 +90,7 @@ class Cos(Unary):
 
 
 class Sign(Unary):
-    function, kinds = np.sign, NUMBER
+    function, kinds = np.sign, SIGNED
 
     def kernel(self) -> Kernel:
         if not self.dtype.is_floating:

@@ -83,7 +83,9 @@ class GatherV2(OpDef):
 
     def kernel(self) -> Kernel:
         axis = self.ints(2)
-        count = self.shape()[axis]
+        count, dims = self.shape()[axis], self.output_shape
+        if 0 in self.shape()[:axis]:  # no index is looked at
+            return lambda params, indices: np.empty(dims, params.dtype)
 
         def take(params: Any, indices: Any) -> Any:
             check_indices(indices, count)
@@ -193,6 +195,8 @@ class GatherNd(OpDef):
 
     def kernel(self) -> Kernel:
         dims, depth = self.shape(), self.shape(1)[-1]
+        if 0 in dims and 0 not in self.shape(1)[:-1]:
+            raise ValueError(f"There is nothing to pick in shape {shapes.show(dims)}.")
         table = (math.prod(dims[:depth]), *dims[depth:])
         return lambda params, indices: params.reshape(table).take(row_numbers(indices, dims), 0)
 
@@ -249,8 +253,10 @@ def boolean_mask(
         shapes.merge(tensor.dims and tensor.dims[first:last], mask.dims)
         sizes = shape(tensor)
         merged = reshape(
-            tensor, concat([sizes[:first], [reduce_prod(shape(mask))], sizes[last:]], 0)
+            tensor, concat([sizes[:first], [reduce_prod(sizes[first:last])], sizes[last:]], 0)
         )
+        if tensor.dims is not None:
+            merged.set_shape([*tensor.dims[:first], None, *tensor.dims[last:]])
         return gather(merged, squeeze(where(reshape(mask, [-1])), [1]), axis=first)
 
 

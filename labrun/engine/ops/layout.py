@@ -29,7 +29,8 @@ def or_zeros(grads: Sequence[Any], outputs: Sequence[Tensor]) -> list[Tensor]:
 def _known_elements(output: Tensor, parts: Sequence[Tensor]) -> list[int | None] | None:
     if not is_index_vector(output):
         return None
-    return [n for part in parts for n in partial_value(part) or []]
+    known = [partial_value(part) for part in parts]
+    return None if None in known else [n for elements in known for n in elements or ()]
 
 
 class Pack(OpDef):
@@ -218,9 +219,11 @@ class Transpose(OpDef):
 
     def infer(self) -> Sequence[Spec]:
         dims, order = self.inputs[0].dims, self.ints(1)
+        count = shapes.size(self.inputs[1].dims) if dims is None else len(dims)
+        if count is None or (dims is None and count < 2):  # as in TensorFlow
+            return [(self.dtype, None)]
         if order is None:
-            count = shapes.size(self.inputs[1].dims) if dims is None else len(dims)
-            return [(self.dtype, None if count is None else (None,) * count)]
+            return [(self.dtype, (None,) * count)]
         dims = shapes.with_rank(dims, len(order), f"for the order {order} a tensor")
         if sorted(order) != list(range(len(dims))):
             raise ValueError(f"Expected each axis once, found {order}.")

@@ -13,7 +13,7 @@ from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import ANY, BOOL, FLOAT, REAL, Gradients, Kernel, OpDef, Spec
 from labrun.engine.ops.broadcast import sum_like
 from labrun.engine.ops.create import zeros, zeros_like
-from labrun.engine.ops.elementwise import Binary, Unary
+from labrun.engine.ops.elementwise import Binary, Unary, bits
 
 
 class Comparison(Binary, family=True):
@@ -94,10 +94,8 @@ def _choose(condition: Any, t: Any, e: Any) -> Any:
     """np.where. That stumbles at each change of the condition, so large floats go by their bits."""
     if condition.size < 2048 or t.dtype.char not in "fd":
         return np.where(condition, t, e)
-    bits = np.dtype(f"i{t.dtype.itemsize}")
-    differing = t.view(bits) ^ e.view(bits)
-    chosen = differing * condition
-    chosen ^= e.view(bits)
+    chosen = (bits(t) ^ bits(e)) * condition
+    chosen ^= bits(e)
     return chosen.view(t.dtype)
 
 
@@ -110,9 +108,9 @@ class Select(OpDef):
     def infer(self) -> Sequence[Spec]:
         condition = self.inputs[0].dims
         dims = shapes.merge(self.inputs[1].dims, self.inputs[2].dims)
-        if condition and len(condition) == 1:
-            dims = dims and shapes.merge(dims, condition + dims[1:])
-        elif condition:
+        if condition and dims is not None and len(condition) == 1:
+            shapes.merge(dims, condition + dims[1:])
+        elif condition and dims is not None:
             dims = shapes.merge(dims, condition)
         return [(self.inputs[1].dtype, dims)]
 
@@ -151,11 +149,13 @@ class SelectV2(OpDef):
 
 class Where(OpDef):
     signature = "input"
-    shape_blind = fresh = True
+    fresh = True
     differentiable = False
 
     def infer(self) -> Sequence[Spec]:
         dims = self.inputs[0].dims
+        if dims == () and self.is_planned:
+            raise ValueError("Expected a vector or more to find the positions in, found a scalar.")
         return [(dtypes.int64, (None, None if dims is None else len(dims)))]
 
     def kernel(self) -> Kernel:

@@ -11,7 +11,7 @@ import numpy as np
 from labrun.engine import memory, parallel, shapes
 from labrun.engine.errors import advised
 from labrun.engine.graph import Tensor, name_scope
-from labrun.engine.opdef import NUMBER, Gradients, Kernel, OpDef, Spec, convert_to_tensor
+from labrun.engine.opdef import SIGNED, Gradients, Kernel, OpDef, Spec, convert_to_tensor
 from labrun.engine.ops.arithmetic import AddV2
 from labrun.engine.ops.broadcast import sum_like
 from labrun.engine.ops.layout import SplitV, split
@@ -42,7 +42,7 @@ def products(a: Array, b: Array, out: Array) -> None:
 
 class BatchMatMulV2(OpDef):
     signature = "x, y"
-    kinds = NUMBER
+    kinds = SIGNED
     fresh = True
     flags = ("adj_x", "adj_y")  # the attributes that transpose each side
 

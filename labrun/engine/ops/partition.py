@@ -52,7 +52,7 @@ class DynamicPartition(OpDef):
 
 
 class DynamicStitch(OpDef):
-    signature = "*indices:index, *data"
+    signature = "*indices:int32, *data"
     fresh = True
 
     def halves(self, items: Sequence[Any]) -> tuple[Sequence[Any], Sequence[Any]]:

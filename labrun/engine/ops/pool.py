@@ -15,6 +15,7 @@ from labrun.engine.opdef import FLOAT, REAL, Gradients, Kernel, OpDef, Spec
 from labrun.engine.ops.activations import Relu, ReluGrad
 from labrun.engine.ops.arithmetic import AddV2
 from labrun.engine.ops.broadcast import SumToShape
+from labrun.engine.ops.elementwise import bits
 from labrun.engine.ops.shape import shape
 from labrun.engine.ops.windows import Windows, image_dims, result_sizes
 from labrun.engine.static import described_shape
@@ -91,8 +92,15 @@ class MaxPool(Pooling):
     kinds = REAL
 
     def kernel(self) -> Kernel:
-        # fmax passes over NaN, as TensorFlow's pooling does.
-        return _combiner(np.fmax, self.windows(self.shape()), self.dtype.min)
+        # TensorFlow starts from the lowest finite number, and passes over NaN as fmax does.
+        lowest = self.dtype.min
+        largest = _combiner(np.fmax, self.windows(self.shape()), lowest)
+
+        def pool(images: Any) -> Any:
+            result = largest(images)
+            return result if result.min(initial=0) >= lowest else np.fmax(result, lowest, result)
+
+        return pool
 
     def gradient(self, *grads: Any) -> Gradients:
         return [MaxPoolGrad.apply(self.inputs[0], self.output, grads[0], **self.attrs)]
@@ -125,10 +133,11 @@ class MaxPoolGrad(Pooling):
             left[...] = grad
             for pixels in taps[:-1]:
                 np.equal(padded[pixels], largest, wins)
-                share = np.multiply(left, wins, spread[pixels] if tiling else None)
-                left -= share
+                # By their bits, since infinity times zero is not zero.
+                share = np.multiply(bits(left), wins, bits(spread[pixels]) if tiling else None)
+                np.bitwise_xor(bits(left), share, bits(left))
                 if not tiling:
-                    spread[pixels] += share
+                    spread[pixels] += share.view(grad.dtype)
             spread[taps[-1]] = left if tiling else spread[taps[-1]] + left
 
         def route_all(*arrays: Any) -> Any:

@@ -211,7 +211,8 @@ class ArgMax(OpDef):
     def infer(self) -> Sequence[Spec]:
         dims, axis = self.inputs[0].dims, self.ints(1)
         shapes.with_rank(self.inputs[1].dims, 0, "an axis")
-        if dims is not None and axis is not None:
+        # TensorFlow checks a vector's axis only if the op is run.
+        if dims is not None and axis is not None and (len(dims) > 1 or self.is_planned):
             dims = shapes.replaced(dims, shapes.axis_index(axis, len(dims)))
         elif dims is not None:
             dims = (None,) * (len(dims) - 1)

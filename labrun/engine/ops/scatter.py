@@ -11,7 +11,7 @@ import numpy as np
 from labrun.engine import shapes
 from labrun.engine.errors import OutOfRangeError
 from labrun.engine.graph import Tensor, name_scope
-from labrun.engine.opdef import INEXACT, INTEGER, Gradients, Kernel, OpDef, Spec, convert_to_tensor
+from labrun.engine.opdef import INTEGER, Gradients, Kernel, OpDef, Spec, convert_to_tensor
 from labrun.engine.ops.arithmetic import add, negative
 from labrun.engine.ops.create import zeros_like
 from labrun.engine.ops.gather import gather_nd, row_numbers, scatter_nd
@@ -28,7 +28,13 @@ class ScatterMul(ScatterUpdate):
 
 
 class ScatterDiv(ScatterMul):
-    ufunc, kinds = np.divide, INEXACT
+    ufunc = np.divide
+
+    @classmethod
+    def scatter(cls, table: Any, indices: Any, rows: Any) -> None:
+        if table.dtype.kind in "iu" and not rows.all():
+            raise ValueError("Integer division by zero.")
+        super().scatter(table, indices, rows)  # storing an integer rounds it toward zero
 
 
 class ScatterMax(ScatterMul):

@@ -87,11 +87,11 @@ class SegmentProd(SegmentSum):
 
 
 class SegmentMax(SegmentSum):
-    ufunc, kinds, gradient = np.maximum, REAL, _extreme_gradient
+    ufunc, kinds, gradient = np.fmax, REAL, _extreme_gradient
 
 
 class SegmentMin(SegmentSum):
-    ufunc, kinds, gradient = np.minimum, REAL, _extreme_gradient
+    ufunc, kinds, gradient = np.fmin, REAL, _extreme_gradient
 
 
 segment_sum, segment_mean = SegmentSum.public(), SegmentMean.public()
@@ -136,14 +136,14 @@ class UnsortedSegmentProd(UnsortedSegmentSum):
 
 
 class UnsortedSegmentMax(UnsortedSegmentProd):
-    ufunc, kinds, gradient = np.maximum, REAL, _extreme_gradient
+    ufunc, kinds, gradient = np.fmax, REAL, _extreme_gradient
 
     def start(self) -> Any:
         return self.dtype.min
 
 
 class UnsortedSegmentMin(UnsortedSegmentProd):
-    ufunc, kinds, gradient = np.minimum, REAL, _extreme_gradient
+    ufunc, kinds, gradient = np.fmin, REAL, _extreme_gradient
 
     def start(self) -> Any:
         return self.dtype.max

@@ -161,7 +161,9 @@ class Reshape(Reshaping):
         count = 0 if 0 in (dims or ()) else shapes.size(dims)
         if count is not None and wanted == [None]:
             return (count,)
-        if count is None or (not shapes.is_known(dims) and 0 in wanted) or None in wanted:
+        # Beside a size of 0, what -1 stands for is settled only by the run.
+        unsettled = 0 in wanted and not (shapes.is_known(dims) and self.is_planned)
+        if count is None or None in wanted or (unsettled and -1 in wanted):
             return tuple(None if n == -1 else n for n in wanted)
         needed = math.prod(n for n in wanted if n is not None and n != -1)
         if -1 in wanted and (count % needed == 0 if needed else count == 0):

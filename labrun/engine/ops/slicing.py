@@ -81,7 +81,16 @@ class StridedSlice(Strided):
 
     def infer(self) -> Sequence[Spec]:
         dims, key = self.inputs[0].dims, self.key()
-        return [(self.dtype, None if dims is None or key is None else _sliced(dims, key))]
+        if dims is None or key is None:
+            return [(self.dtype, None)]
+        if not self.is_planned:  # TensorFlow reads the bounds only if it knows them all
+            begins, ends, strides = (self.ints(index) for index in (1, 2, 3))
+            if strides is None:
+                return [(self.dtype, None)]
+            if begins is None or ends is None:
+                unknown = [None] * len(strides)
+                key = _key(self.attrs, unknown, unknown, strides)
+        return [(self.dtype, _sliced(dims, key))]
 
     def kernel(self) -> Kernel:
         key = self.key_maker()

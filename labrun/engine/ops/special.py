@@ -91,7 +91,8 @@ def _digamma(x: Array) -> Array:
     far, terms = z + _SHIFT, [0, *(b / (2 * n) for n, b in enumerate(_BERNOULLI, 1))]
     result: Array = np.log(far) - 0.5 / far - _horner(terms, 1 / (far * far))
     result -= sum(1 / (z + n) for n in range(_SHIFT))
-    result[below] = np.where(angle == 0, np.inf, result[below] - math.pi / np.tan(angle))
+    is_pole = (angle == 0) | np.isinf(x[below])
+    result[below] = np.where(is_pole, np.inf, result[below] - math.pi / np.tan(angle))
     return result
 
 

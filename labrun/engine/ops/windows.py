@@ -78,7 +78,11 @@ def result_sizes(
 
 
 def image_dims(dims: shapes.Dims) -> tuple[int | None, ...]:
-    return shapes.with_rank(dims, 4, "images [batch, height, width, channels]")
+    try:
+        return shapes.with_rank(dims, 4, "images [batch, height, width, channels]")
+    except ValueError as error:
+        error.add_note("Reshape them first, as MNIST's rows by tf.reshape(x, [-1, 28, 28, 1]).")
+        raise
 
 
 class Windows:

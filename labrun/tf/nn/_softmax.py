@@ -24,7 +24,7 @@ def _last_axis_order(x: Tensor, axis: int | None) -> list[int] | None:
     if axis is None or axis == -1:
         return None
     if x.dims is None:
-        raise ValueError(f"axis={axis} needs a tensor of known rank, and '{x.name}' has none.")
+        raise TypeError(f"axis={axis} needs a tensor of known rank, and '{x.name}' has none.")
     order = list(range(len(x.dims)))
     order.append(order.pop(shapes.axis_index(axis, len(order))))
     return None if order == sorted(order) else order
@@ -57,11 +57,12 @@ def _require_keywords(function: str, positional: Any, labels: Any, logits: Any) 
 def _row_losses(kind: type[OpDef], logits: Tensor, labels: Tensor, dense: bool) -> Tensor:
     """Apply a loss on matrices to logits of any rank."""
     if len(logits.dims or ()) == 2 and len(labels.dims or ()) == 1 + dense:
-        return kind.apply(logits, labels)
-    sizes = shape(logits)
-    rows = reshape(logits, [-1, sizes[-1]])
-    targets = reshape(labels, [-1, shape(labels)[-1]] if dense else [-1])
-    losses = reshape(kind.apply(rows, targets), sizes[:-1])
+        losses = kind.apply(logits, labels)
+    else:
+        sizes = shape(logits)
+        rows = reshape(logits, [-1, sizes[-1]])
+        targets = reshape(labels, [-1, shape(labels)[-1]] if dense else [-1])
+        losses = reshape(kind.apply(rows, targets), sizes[:-1])
     losses.set_shape(logits.dims and logits.dims[:-1])
     losses.set_shape(None if dense else labels.dims)
     return losses
