@@ -17,8 +17,8 @@ from labrun.engine.ops.matmul import matmul
 from labrun.engine.ops.reduce import reduce_sum
 from labrun.engine.ops.shape import expand_dims, reshape, squeeze
 from labrun.engine.static import static_value
+from labrun.tf._core.numbering import counted_as
 from labrun.tf._maths.sizes import known_rank, sizes_of
-from labrun.tf.nn._numbering import counted_as
 
 Labels = Sequence[Hashable]  # a name for each axis
 

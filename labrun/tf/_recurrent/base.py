@@ -14,11 +14,11 @@ from labrun.engine.ops.layout import concat
 from labrun.engine.ops.matmul import bias_add, matmul
 from labrun.engine.ops.shape import reshape, shape
 from labrun.engine.tensor_shape import TensorShape, as_dims, dimension_value
+from labrun.tf._core.numbering import counted_as
 from labrun.tf._core.scopes import get_variable_scope, variable_scope
 from labrun.tf._core.variables import Variable
 from labrun.tf._recurrent.numbering import count_captures, zeros_count
 from labrun.tf.layers._base import Layer
-from labrun.tf.nn._numbering import counted_as
 
 Weights = tuple[Variable, Variable]  # a kernel and its bias
 

@@ -13,12 +13,12 @@ from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops.functions import floor
 from labrun.engine.ops.random import random_uniform
 from labrun.engine.static import static_value
+from labrun.tf._core.numbering import skip_nodes
 from labrun.tf._recurrent.base import batched
 from labrun.tf._recurrent.lstm import LSTMStateTuple
 from labrun.tf._recurrent.numbering import count_captures
 from labrun.tf._recurrent.wrappers import Wrapper
 from labrun.tf.nn._dropout import dropout
-from labrun.tf.nn._numbering import skip_nodes
 
 
 def _spare_memory(state: Any) -> Any:

@@ -16,11 +16,11 @@ from labrun.engine.ops.matmul import bias_add, matmul
 from labrun.engine.ops.reduce import reduce_mean
 from labrun.tf._core import initializers
 from labrun.tf._core.clipping import clip_by_value
+from labrun.tf._core.numbering import counted_as
 from labrun.tf._recurrent.base import RNNCell, affine
 from labrun.tf._recurrent.cells import Activation, UnitsCell
 from labrun.tf._recurrent.numbering import LSTM_GATES
 from labrun.tf.nn._dropout import dropout
-from labrun.tf.nn._numbering import counted_as
 
 _GATE_NAMES = ("input", "transform", "forget", "output")
 _NORM_EPSILON = 1e-12

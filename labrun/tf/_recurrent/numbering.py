@@ -1,6 +1,6 @@
 """How many nodes TensorFlow 1.15 builds for an RNN, so that a graph seed gives the same weights.
 
-The counts were measured, and hold for one input and one output a step. See nn/_numbering.py.
+The counts were measured, and hold for one input and one output a step. See _core/numbering.py.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from typing import Any
 from labrun.engine import dtypes, shapes
 from labrun.engine.graph import Tensor, get_default_graph
 from labrun.engine.node import Operand
-from labrun.tf.nn._numbering import skip_nodes
+from labrun.tf._core.numbering import skip_nodes
 
 LSTM_GATES = 14
 

@@ -14,12 +14,12 @@ from labrun.engine.ops.shape import reshape
 from labrun.engine.ops.state import assign_sub
 from labrun.engine.tensor_shape import as_dims
 from labrun.tf._core.initializers import Ones, Zeros
+from labrun.tf._core.numbering import counted_as
 from labrun.tf._core.variables import Variable
 from labrun.tf.layers._affine import known_size
 from labrun.tf.layers._base import Layer
 from labrun.tf.layers._training import by_mode, mode_of
 from labrun.tf.nn._normalization import batch_normalization, fused_batch_norm, moments
-from labrun.tf.nn._numbering import counted_as
 
 # TensorFlow's nodes for one call, by (fused, training), where None is a tensor.
 _NODES = {

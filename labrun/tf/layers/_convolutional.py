@@ -13,10 +13,10 @@ from labrun.engine.ops.layout import stack
 from labrun.engine.ops.pad import pad
 from labrun.engine.ops.shape import shape
 from labrun.engine.tensor_shape import as_dims
+from labrun.tf._core.numbering import counted_as
 from labrun.tf.layers._affine import Affine, known_size
 from labrun.tf.layers._base import Layer
 from labrun.tf.nn import _convolution, _pooling
-from labrun.tf.nn._numbering import counted_as
 from labrun.tf.nn._windows import channels_first, in_format, per_axis
 
 

@@ -9,10 +9,10 @@ from labrun.engine.graph import Tensor
 from labrun.engine.node import Operand
 from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops.shape import identity, reshape, shape
+from labrun.tf._core.numbering import counted_as, skip_nodes
 from labrun.tf.layers._base import Layer
 from labrun.tf.layers._training import by_mode, mode_of
 from labrun.tf.nn._dropout import dropout
-from labrun.tf.nn._numbering import counted_as, skip_nodes
 from labrun.tf.nn._windows import channels_last
 
 

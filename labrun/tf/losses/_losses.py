@@ -15,10 +15,10 @@ from labrun.engine.ops.logic import not_equal
 from labrun.engine.ops.reduce import reduce_sum
 from labrun.engine.ops.shape import either, shape, size, stop_gradient
 from labrun.tf._core.graphs import GraphKeys
+from labrun.tf._core.numbering import counted_as
 from labrun.tf.losses._collected import add_loss
 from labrun.tf.losses._weighting import check_alike, lined_up, rank_of, weights_for
 from labrun.tf.nn import _softmax
-from labrun.tf.nn._numbering import counted_as
 
 
 class Reduction:

@@ -13,7 +13,7 @@ from labrun.engine.ops.create import zeros
 from labrun.engine.ops.layout import concat
 from labrun.engine.ops.logic import equal
 from labrun.engine.ops.reduce import reduce_mean
-from labrun.tf.nn._numbering import counted_as
+from labrun.tf._core.numbering import counted_as
 from labrun.tf.nn._windows import in_format
 
 

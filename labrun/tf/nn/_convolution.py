@@ -11,7 +11,7 @@ from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops import conv as ops
 from labrun.engine.ops.gather import gather
 from labrun.engine.ops.shape import either, expand_dims, squeeze
-from labrun.tf.nn._numbering import counted_as
+from labrun.tf._core.numbering import counted_as
 from labrun.tf.nn._windows import channels_first, in_format, padding_name, per_axis, spatial_rank
 
 

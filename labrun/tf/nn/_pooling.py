@@ -9,7 +9,7 @@ from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import OpDef, convert_to_tensor
 from labrun.engine.ops.pool import AvgPool, MaxPool
 from labrun.engine.ops.shape import either, expand_dims, squeeze
-from labrun.tf.nn._numbering import skip_nodes
+from labrun.tf._core.numbering import skip_nodes
 from labrun.tf.nn._windows import in_format, padding_name, per_axis, spatial_rank
 
 

@@ -16,7 +16,7 @@ from labrun.engine.ops.cast import cast
 from labrun.engine.ops.layout import transpose
 from labrun.engine.ops.logistic import LogisticLoss
 from labrun.engine.ops.shape import either, reshape, shape, stop_gradient
-from labrun.tf.nn._numbering import counted_as
+from labrun.tf._core.numbering import counted_as
 
 
 def _last_axis_order(x: Tensor, axis: int | None) -> list[int] | None:

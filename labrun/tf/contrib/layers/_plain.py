@@ -9,6 +9,7 @@ from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops.cast import to_int64
 from labrun.engine.ops.gather import one_hot
+from labrun.tf._core.numbering import counted_as
 from labrun.tf._core.scopes import variable_scope
 from labrun.tf.contrib.framework._arg_scope import add_arg_scope
 from labrun.tf.contrib.framework._variables import model_variable
@@ -17,7 +18,6 @@ from labrun.tf.layers._convolutional import AveragePooling2D, MaxPooling2D, Pool
 from labrun.tf.layers._plain import Dropout, Flatten
 from labrun.tf.nn import _softmax
 from labrun.tf.nn._embedding import embedding_lookup
-from labrun.tf.nn._numbering import counted_as
 
 
 def _pool(kind: type[Pooling], default_name: str) -> Callable[..., Tensor]:
