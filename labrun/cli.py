@@ -12,10 +12,10 @@ import click
 
 from labrun import __version__
 from labrun.commands import ctrl_c
-from labrun.commands.arguments import complete_lab, complete_target, names_a_file
+from labrun.commands.arguments import Folder, complete_lab, complete_target, names_a_file
 from labrun.render.plain import printable, remark
 
-FOLDER = click.Path(file_okay=False, path_type=Path)
+FOLDER = Folder()
 FILE = click.Path(dir_okay=False, path_type=Path)
 COURSE: dict[str, Any] = {"type": FOLDER, "metavar": "DIR", "help": "A teacher's own course."}
 LANG: dict[str, Any] = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,10 +13,31 @@ from labrun.runner.paths import is_program_name
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
+QUOTES = "'\"‘’“”"
+
 
 def names_a_file(target: str) -> bool:
     """A name that ends like a program is a file even when it is missing, and is reported as one."""
     return is_program_name(target) or os.path.isfile(target)
+
+
+def refuse_stray_quotes(folder: str) -> None:
+    """cmd.exe passes single quotes on, and no shell removes Chinese ones."""
+    bare = folder.strip(QUOTES + " ")
+    if bare != folder and not os.path.isdir(folder):
+        raise click.UsageError(
+            f"There is no folder <{folder}>: the quotes or spaces at its ends arrived as part of "
+            f'its name. Type it with plain double quotes: "{bare}"'
+        )
+
+
+class Folder(click.Path):
+    def __init__(self) -> None:
+        super().__init__(file_okay=False, path_type=Path)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        refuse_stray_quotes(str(value))
+        return super().convert(value, param, ctx)
 
 
 def complete_lab(context: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:

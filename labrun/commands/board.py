@@ -16,6 +16,7 @@ from typing import TextIO
 import click
 
 from labrun.board.server import DEFAULT_PORT, Board
+from labrun.commands.arguments import refuse_stray_quotes
 from labrun.course.catalog import Course
 from labrun.course.model import CourseError
 from labrun.events import event_files
@@ -25,7 +26,6 @@ from labrun.runner.paths import is_program_name, quoted, short_path
 
 RELOAD_SECONDS = 1
 ERASE_LINE = "\r\x1b[K"
-QUOTES = "'\"‘’“”"
 
 
 def board(
@@ -109,11 +109,7 @@ def _folder_for(target: str, course: Path | None, logdir: Path) -> Path:
     """The folder that was typed, or the latest run of the lab or program that was."""
     if os.path.isdir(target):
         return Path(target)
-    if (bare := target.strip(QUOTES + " ")) != target:
-        raise click.UsageError(
-            f"There is no folder <{target}>: the quotes or spaces at its ends arrived as part of "
-            f'its name. Type it with plain double quotes: labrun board "{bare}"'
-        )
+    refuse_stray_quotes(target)
     path = Path(target)
     if "tfevents" in path.name and os.path.isfile(path):
         return path.parent

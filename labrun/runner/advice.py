@@ -40,7 +40,7 @@ _IMPORT_OF = {
     "input_data": "from tensorflow.examples.tutorials.mnist import input_data",
 }
 
-_TENSOR = r"'?(Tensor|Variable)\b'?"
+_TENSOR = r"'?[\w.]*\b(Tensor|Variable)\b'?"  # Python 3.15 puts its module in front
 # What Python says, what the student's line holds, and the advice.
 _SLIPS = [
     (

@@ -80,11 +80,12 @@ class Writers:
     def _restore_copy(self, writer: FileWriter) -> None:
         """A program that deletes `logs` after opening a writer takes labrun's copy with it."""
         own, copy = self._opened[writer]
-        if not own or not copy or copy.is_dir():
+        surviving = [path for path in writer.paths if path.is_file()]
+        if not own or not copy or any(path.parent == copy for path in surviving):
             return
         graphs = itertools.count()
         try:
-            for path in filter(Path.is_file, writer.paths):
+            for path in surviving:
                 self._run.create()
                 with self._run.writing():
                     copy.mkdir(parents=True, exist_ok=True)

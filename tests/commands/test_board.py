@@ -78,9 +78,10 @@ def test_a_folder_that_several_executions_share_is_explained(tmp_path):
         (["mine.py"], "`labrun run mine.py` makes them"),
         (["4-11"], "Did you mean 4-1?"),
         (["no/where"], "There is no folder"),
-        (["'logs'"], 'plain double quotes: labrun board "logs"'),
-        (["“logs”"], 'plain double quotes: labrun board "logs"'),
-        ([" logs"], 'labrun board "logs"'),
+        (["'logs'"], 'plain double quotes: "logs"'),
+        (["“logs”"], 'plain double quotes: "logs"'),
+        ([" logs"], 'plain double quotes: "logs"'),
+        (["--logdir='logs'"], 'plain double quotes: "logs"'),
     ],
 )
 def test_nothing_to_show(arguments, message):

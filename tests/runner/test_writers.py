@@ -129,6 +129,12 @@ def test_a_script_that_deletes_the_logs_after_opening_its_writer():
     assert succeed(ADD.format("logs/mine") + ending).logs is None
 
 
+def test_a_deleted_copy_is_made_again_even_if_anothers_lies_inside_it():
+    text = "for name in ('a', 'a/b', 'c/d', 'c'): tf.summary.FileWriter(name).close()\n"
+    record = succeed(text + "tf.gfile.DeleteRecursively('logs')")
+    assert len(event_files(record.logs)) == 4
+
+
 def test_a_closed_writer_warns_and_can_be_reopened():
     text = "writer.close()\nwriter.add_summary(b'')\nwriter.reopen()\nwriter.add_summary(b'', 5)"
     with pytest.warns(UserWarning, match="closed"):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from labrun.events import Curve
 
 HEIGHT = 9
-LABEL_WIDTH = 8
+LABEL_WIDTH = len("-1.23e+05")
 MOST_CHARTS = 3
 # The longest curve is a line and the others are points, so they differ without colour too.
 PENS = [("─", "blue"), ("•", "magenta"), ("×", "green")]
