@@ -1,32 +1,40 @@
-"""What every optimizer does: find gradients, keep slots beside the variables, apply updates."""
+"""What every optimizer does: find gradients, keep slots beside the variables, apply updates.
+
+The private methods have TensorFlow's names, because programs derive optimizers of their own.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import labrun.tf as tf
 from labrun.engine import nest
 from labrun.engine.autodiff import carries_gradient, gradients
 from labrun.engine.errors import advised
-from labrun.engine.graph import Graph, Operation, Tensor, get_default_graph, name_scope
+from labrun.engine.graph import Graph, Operation, get_default_graph, name_scope
 from labrun.engine.opdef import convert_to_tensor
-from labrun.engine.ops.cast import cast
 from labrun.engine.ops.gather import IndexedSlices
 from labrun.engine.ops.state import assign_add, group
 from labrun.tf._core.graphs import GraphKeys, control_dependencies, init_scope
-from labrun.tf._core.initializers import Constant, Zeros
+from labrun.tf._core.initializers import Zeros
 from labrun.tf._core.scopes import get_variable, variable_scope
 from labrun.tf._core.variables import Variable
 
 
-def create_slot(primary: Any, name: str, initializer: Any) -> Variable:
-    """A variable that accompanies another, and is named after it."""
-    shape = primary.shape if callable(initializer) else None
+def create_slot(
+    primary: Any, name: str, initializer: Any, shape: Any = None, dtype: Any = None
+) -> Variable:
+    """A variable that accompanies another, and is named after it. It may start from a value."""
+    if callable(initializer):
+        shape, dtype = primary.shape if shape is None else shape, dtype or primary.dtype
+    else:
+        dtype = initializer.dtype
     with variable_scope(None, f"{primary.op.name}/{name}", auxiliary_name_scope=False) as scope:
         # get_variable would add a slash to the scope's name, which is to be the variable's own.
         name, scope.name, scope.regularizer = scope.name, "", None
         try:
-            return get_variable(name, shape, primary.dtype, initializer, trainable=False)
+            return get_variable(name, shape, dtype, initializer, trainable=False)
         finally:
             scope.name = name
 
@@ -35,28 +43,36 @@ class Optimizer:
     GATE_NONE, GATE_OP, GATE_GRAPH = range(3)
 
     def __init__(self, use_locking: bool, name: str) -> None:
-        self._name = name
+        self._use_locking, self._name = use_locking, name
         self._slots: dict[str, dict[Variable, Variable]] = {}
-        self._own: dict[tuple[Graph, str], Variable] = {}
+        self._non_slots: dict[tuple[Graph, str], Variable] = {}
 
-    # What a subclass provides
+    # What a subclass provides, in the order of the calls
 
-    def _create_slots(self, variables: Sequence[Variable]) -> None:
+    def _create_slots(self, var_list: Sequence[Variable]) -> None:
         """Create the variables that the rule keeps."""
 
-    def _settings(self) -> dict[str, Any]:
-        """The rule's scalar inputs, by name."""
+    def _prepare(self) -> None:
+        """Build the tensors that all updates share."""
+
+    def _apply_dense(self, grad: Any, var: Variable) -> Any:
+        raise NotImplementedError(f"{type(self).__name__} must define _apply_dense(grad, var).")
+
+    def _apply_sparse(self, grad: IndexedSlices, var: Variable) -> Any:
+        """For the gradient of a lookup, in which no row comes twice."""
         raise advised(
-            NotImplementedError(f"{type(self).__name__} has no update rule that labrun can use."),
-            "labrun does not call _apply_dense. Derive from an optimizer such as "
-            "GradientDescentOptimizer, or write the updates with tf.gradients and tf.assign.",
+            NotImplementedError(f"{type(self).__name__} must define _apply_sparse(grad, var)."),
+            f"'{var.op.name}' is read by a lookup, whose gradient lists only some rows. To update "
+            "them all, return self._apply_dense(tf.convert_to_tensor(grad), var).",
         )
 
-    def _update(self, variable: Variable, grad: Any, settings: list[Tensor]) -> Any:
-        raise NotImplementedError
+    def _apply_sparse_duplicate_indices(self, grad: IndexedSlices, var: Variable) -> Any:
+        rows, places = tf.unique(grad.indices)
+        sums = tf.unsorted_segment_sum(grad.values, places, tf.size(rows))
+        return self._apply_sparse(IndexedSlices(sums, rows, grad.dense_shape), var)
 
-    def _finish(self, updates: list[Any], settings: list[Tensor]) -> list[Any]:
-        return updates
+    def _finish(self, update_ops: list[Any], name_scope: str) -> Any:
+        return group(update_ops, name=name_scope)
 
     # The API
 
@@ -85,7 +101,10 @@ class Optimizer:
         grad_loss: Any = None,
     ) -> list[tuple[Any, Variable]]:
         if callable(loss) or not hasattr(loss, "graph") or not carries_gradient(loss):
-            raise ValueError(f"The loss must be a tensor of floats, found {loss!r:.80}.")
+            raise advised(
+                ValueError(f"The loss must be a tensor of floats, found {loss!r:.80}."),
+                "Build it from float variables, such as tf.Variable(0.0), with tf functions.",
+            )
         if var_list is None:
             var_list = get_default_graph().get_collection(GraphKeys.TRAINABLE_VARIABLES)
         variables = nest.flatten(var_list)
@@ -114,26 +133,15 @@ class Optimizer:
             with init_scope():
                 self._create_slots([variable for _, variable in pairs])
             with name_scope(name, self._name) as scope:
-                step = self._step(pairs, scope if global_step is None else "update")
+                self._prepare()
+                updates = [_update(self, grad, variable) for grad, variable in pairs]
+                last = self._finish(updates, scope if global_step is None else "update")
                 if global_step is not None:
-                    with control_dependencies([step]):
-                        step = assign_add(global_step, 1, name=scope).op
+                    with control_dependencies([last]):
+                        last = assign_add(global_step, 1, name=scope)
+        step: Operation = getattr(last, "op", last)
         graph.add_to_collection(GraphKeys.TRAIN_OP, step)
         return step
-
-    def _step(self, pairs: Sequence[tuple[Any, Variable]], name: str) -> Operation:
-        given = {key: x() if callable(x) else x for key, x in self._settings().items()}
-        settings = [convert_to_tensor(value, name=key) for key, value in given.items()]
-        updates = []
-        for grad, variable in pairs:
-            with name_scope(f"update_{variable.op.name}"):
-                grad = grad if isinstance(grad, IndexedSlices) else convert_to_tensor(grad)
-                update = self._update(variable, grad, [cast(x, variable.dtype) for x in settings])
-                if variable.constraint is not None:
-                    with control_dependencies([update]):
-                        update = variable.assign(variable.constraint(variable.as_tensor()))
-                updates.append(update)
-        return group(self._finish(updates, settings), name=name)
 
     def get_name(self) -> str:
         return self._name
@@ -146,18 +154,48 @@ class Optimizer:
 
     def variables(self) -> list[Variable]:
         slots = [slot for kind in self._slots.values() for slot in kind.values()]
-        own = [v for v in [*slots, *self._own.values()] if v.graph is get_default_graph()]
+        own = [v for v in [*slots, *self._non_slots.values()] if v.graph is get_default_graph()]
         return sorted(own, key=lambda variable: variable.name)
 
     # For subclasses
 
-    def _add_slots(self, variables: Sequence[Variable], **starts: float) -> None:
-        for variable in variables:
-            for key, start in starts.items():
-                kind = self._slots.setdefault(key, {})
-                if variable not in kind:
-                    initializer = Constant(start) if start else Zeros()
-                    kind[variable] = create_slot(variable, self._name, initializer)
+    def _get_or_make_slot_with_initializer(
+        self, var: Variable, initializer: Any, shape: Any, dtype: Any, slot_name: str, op_name: str
+    ) -> Variable:
+        slots = self._slots.setdefault(slot_name, {})
+        if var not in slots:
+            slots[var] = create_slot(var, op_name, initializer, shape, dtype)
+        return slots[var]
 
-    def _slots_of(self, variable: Variable, *names: str) -> list[Variable]:
-        return [self._slots[name][variable] for name in names]
+    def _get_or_make_slot(self, var: Variable, val: Any, slot_name: str, op_name: str) -> Variable:
+        start = val if callable(val) else convert_to_tensor(val)
+        return self._get_or_make_slot_with_initializer(var, start, None, None, slot_name, op_name)
+
+    def _zeros_slot(self, var: Variable, slot_name: str, op_name: str) -> Variable:
+        return self._get_or_make_slot(var, Zeros(), slot_name, op_name)
+
+    def _create_non_slot_variable(
+        self, initial_value: Any, name: str, colocate_with: Variable
+    ) -> Variable:
+        key = colocate_with.graph, name
+        if key not in self._non_slots:
+            self._non_slots[key] = Variable(initial_value, trainable=False, name=name)
+        return self._non_slots[key]
+
+    def _get_non_slot_variable(self, name: str, graph: Graph | None = None) -> Variable | None:
+        return self._non_slots.get((graph or get_default_graph(), name))
+
+    def _call_if_callable(self, param: Any) -> Any:
+        return param() if callable(param) else param
+
+
+def _update(optimizer: Optimizer, grad: Any, variable: Variable) -> Any:
+    with name_scope(f"update_{variable.op.name}"):
+        if isinstance(grad, IndexedSlices):
+            update = optimizer._apply_sparse_duplicate_indices(grad, variable)
+        else:
+            update = optimizer._apply_dense(convert_to_tensor(grad), variable)
+        if variable.constraint is None:
+            return update
+        with control_dependencies([update]):
+            return variable.assign(variable.constraint(variable.as_tensor()))
