@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import csv
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -80,6 +80,15 @@ class DecodeRaw(Parsing):
         return decode
 
 
+def _split_quoted(line: bytes, delimiter: bytes) -> list[bytes]:
+    """Not by the csv module, whose limit on a field's length can only be lifted for everyone."""
+    field = rb'(?s)"([^"]*(?:""[^"]*)*)"D|(?!")([^D]*)D|(.+)'.replace(b"D", re.escape(delimiter))
+    found = re.findall(field, line + delimiter)
+    if found[-1][2]:  # the rest, from the first field that is neither quoted nor plain
+        raise ValueError(f"The quotes do not enclose field {len(found) - 1} of {_shown(line)}.")
+    return [plain or quoted.replace(b'""', b'"') for quoted, plain, _ in found]
+
+
 class DecodeCSV(Parsing):
     signature = "records:string, *record_defaults:any"
     returns_list = True
@@ -92,15 +101,12 @@ class DecodeCSV(Parsing):
         return [(default.dtype, self.inputs[0].dims) for default in self.inputs[1:]]
 
     def _fields(self, line: bytes) -> list[bytes]:
-        delimiter, selected = self.attrs["field_delim"], self.attrs.get("select_cols")
-        if b'"' in line and self.attrs["use_quote_delim"]:
-            try:  # Latin-1 carries any bytes through unchanged
-                (texts,) = csv.reader([line.decode("latin-1")], delimiter=delimiter, strict=True)
-            except csv.Error:
-                raise ValueError(f"The quotes do not pair up in {_shown(line)}.") from None
-            fields = [text.encode("latin-1") for text in texts]
+        delimiter, selected = self.attrs["field_delim"].encode(), self.attrs.get("select_cols")
+        text = line.rstrip(b"\r\n")
+        if b'"' in text and self.attrs["use_quote_delim"]:
+            fields = _split_quoted(text, delimiter)
         else:
-            fields = line.rstrip(b"\r\n").split(delimiter.encode()) if line else []
+            fields = text.split(delimiter) if line else []
         if selected:
             fields = [fields[column] for column in selected if column < len(fields)]
         if len(fields) != len(self.outputs):

@@ -29,8 +29,8 @@ _EMPTY_FILES_AT_MOST = 10_000  # in a row; an endless queue of them would be rea
 class Reading:
     """Where one reader is in one session."""
 
-    def __init__(self, records_of: Callable[[str], Records]) -> None:
-        self._records_of = records_of
+    def __init__(self, records_of: Callable[[str], Records], whole_files: bool) -> None:
+        self._records_of, self._whole_files = records_of, whole_files
         self._lock = threading.Lock()
         self.reset()
 
@@ -51,7 +51,7 @@ class Reading:
                     for place, record in itertools.islice(self._records, count)
                 ]
                 self.records_produced += len(found)
-                if len(found) < count:
+                if len(found) < count or self._whole_files:
                     self._records = None
                     self.files_completed += 1
                 if found:
@@ -72,7 +72,7 @@ class Reader(Resource, family=True):
         raise NotImplementedError
 
     def create(self) -> Reading:
-        return Reading(self.records)
+        return Reading(self.records, isinstance(self, WholeFileReaderV2))
 
 
 class WholeFileReaderV2(Reader):

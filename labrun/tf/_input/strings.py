@@ -127,7 +127,9 @@ class StringSplitV2(StringSplit):
     """Splits as Python does."""
 
     def tokens(self, text: bytes, delimiter: bytes) -> list[bytes]:
-        limit = self.attrs["maxsplit"] or -1
+        limit = self.attrs["maxsplit"]
+        if limit == 0:
+            return [text]
         found = text.split(delimiter or None, limit)
         # After the last word allowed, TensorFlow adds the rest even if it is empty.
         return [*found, b""] if not delimiter and len(found) == limit else found
