@@ -27,7 +27,10 @@ _BLOCKS_AT_ONCE = 512
 
 def kept(value: Any) -> Any:
     """A value that outlives its run: a variable or a fed array could change afterwards."""
-    return value.copy() if isinstance(value, np.ndarray) and value.flags.writeable else value
+    if not isinstance(value, np.ndarray):
+        return value
+    owner = value.base if isinstance(value.base, np.ndarray) else value  # a view may be read-only
+    return value.copy() if owner.flags.writeable else value
 
 
 def row_count(all_dims: Sequence[Dims]) -> int | None:

@@ -1,4 +1,4 @@
-import _thread
+import signal
 import subprocess
 import sys
 import threading
@@ -12,7 +12,28 @@ from labrun.tf._input import channel
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(channel, "PATIENCE", 0.05)
+    monkeypatch.setattr(channel, "PATIENCE", 0)
+
+
+@pytest.fixture
+def while_waiting(impatient, monkeypatch):
+    """Has an action follow a wait's first look around, so that no test relies on a delay."""
+    look_around = channel.Channel._check_hope
+    released = threading.Event()
+    bystander = threading.Thread(target=released.wait)  # any thread that runs gives hope
+    bystander.start()
+
+    def arrange(action):
+        def look_then_act(*arguments):
+            monkeypatch.setattr(channel.Channel, "_check_hope", look_around)
+            look_around(*arguments)
+            action()
+
+        monkeypatch.setattr(channel.Channel, "_check_hope", look_then_act)
+
+    yield arrange
+    released.set()
+    bystander.join()
 
 
 def run(source):
@@ -47,26 +68,25 @@ def test_threads_do_not_keep_the_program_alive():
     assert (result.returncode, result.stdout) == (0, "1\n")
 
 
-def test_a_slow_thread_is_waited_for(sess, impatient):
+def test_a_slow_thread_is_waited_for(sess, while_waiting):
     queue = tf.FIFOQueue(1, tf.int32)
-    threading.Timer(0.4, sess.run, [queue.enqueue(5)]).start()
+    while_waiting(threading.Thread(target=sess.run, args=[queue.enqueue(5)]).start)
     assert sess.run(queue.dequeue()) == 5
 
 
-def test_ctrl_c_gets_through_a_dequeue_and_loses_nothing(sess):
+def test_ctrl_c_gets_through_a_dequeue_and_loses_nothing(sess, while_waiting):
     queue = tf.FIFOQueue(2, tf.int32, [[]])
     sess.run(queue.enqueue(5))
-    two = queue.dequeue_many(2)
-    # Like Ctrl-C on Windows, this wakes no waiting thread.
-    threading.Timer(0.3, _thread.interrupt_main).start()
+    # On Windows, Ctrl-C wakes no waiting thread: it is raised when the thread wakes by itself.
+    while_waiting(lambda: signal.default_int_handler(signal.SIGINT, None))
     with pytest.raises(KeyboardInterrupt):
-        sess.run(two)
+        sess.run(queue.dequeue_many(2))
     assert sess.run(queue.dequeue()) == 5
 
 
-def test_closing_the_session_ends_a_wait(sess):
+def test_closing_the_session_ends_a_wait(sess, while_waiting):
     item = tf.FIFOQueue(1, tf.int32).dequeue()
-    threading.Timer(0.3, sess.close).start()
+    while_waiting(threading.Thread(target=sess.close).start)
     with pytest.raises(tf.errors.CancelledError):
         sess.run(item)
 
@@ -90,15 +110,17 @@ def test_an_early_end_names_the_failure_behind_it(sess):
         coord.join(threads)
 
 
-def test_a_queue_keeps_a_variables_value_of_the_moment(sess):
+@pytest.mark.parametrize("shape", [[2], [3, 2]])
+def test_a_queue_keeps_a_variables_value_of_the_moment(sess, shape):
     queue, variable = tf.FIFOQueue(2, tf.float32), tf.Variable([1.0, 2.0])
-    for op in (variable.initializer, queue.enqueue(variable), variable.assign_add([1.0, 1.0])):
+    put = queue.enqueue(tf.broadcast_to(variable, shape))
+    for op in (variable.initializer, put, variable.assign_add([1.0, 1.0])):
         sess.run(op)
-    assert sess.run(queue.dequeue()).tolist() == [1, 2]
+    assert (sess.run(queue.dequeue()) == [1, 2]).all()
 
 
 def test_shuffle_batch_mixes_beyond_one_batch(sess):
     number = tf.train.range_input_producer(500, shuffle=False).dequeue()
-    batch = tf.train.shuffle_batch([number], 50, capacity=300, min_after_dequeue=0)
+    batch = tf.train.shuffle_batch([number], 50, capacity=300, min_after_dequeue=0, seed=1)
     tf.train.start_queue_runners(sess)
     assert 100 < sess.run(batch).max() < 350
