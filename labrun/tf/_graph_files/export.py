@@ -14,6 +14,7 @@ from labrun.engine.graph import Operation
 from labrun.engine.plan.subgraph import Subgraph
 from labrun.engine.shapes import Dims
 from labrun.engine.tensor_shape import TensorShape
+from labrun.tf._graph_files.attributes import saved_attributes, saved_shapes
 from labrun.tf._graph_files.nodes import FRAME, UNSAVED, repeated_field
 
 _PRODUCER = 134  # the GraphDef version of TensorFlow 1.15
@@ -92,19 +93,15 @@ def write_nodes(graph: Any, ops: Iterable[Operation], add_shapes: bool) -> None:
         inputs = [x.name if x.value_index else x.op.name for x in op.inputs]
         inputs += [f"^{before.name}" for before in op.control_inputs]
         attrs = graph.node.add(name=op.name, op=op.type, input=inputs, device=op.device).attr
-        shared = [*op.definition.marked(""), *op.definition.marked("ref")]
-        if shared:
-            attrs["T"].type = op.inputs[shared[0]].dtype.base_dtype.as_datatype_enum
-        if unsaved := [
-            key for key, value in op.attrs.items() if not _write_attr(attrs[key], value)
-        ]:
+        given = saved_attributes(op)
+        if unsaved := [key for key, value in given.items() if not _write_attr(attrs[key], value)]:
             _write_attr(attrs[UNSAVED], unsaved)
         if op.frame is not None:
             _write_attr(attrs[FRAME], op.frame)
         if add_shapes and op.outputs:
             shapes = attrs["_output_shapes"].list.shape
-            for output in op.outputs:
-                write_shape(shapes.add(), output.dims)
+            for dims in saved_shapes(op):
+                write_shape(shapes.add(), dims)
 
 
 def graph_def(ops: Iterable[Operation], add_shapes: bool) -> Any:

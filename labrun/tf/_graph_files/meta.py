@@ -8,6 +8,7 @@ from tensorboard.compat.proto.meta_graph_pb2 import MetaGraphDef
 from tensorboard.compat.proto.variable_pb2 import VariableDef
 
 import labrun
+from labrun import tf
 from labrun.engine.graph import Graph, Operation, get_default_graph
 from labrun.engine.node import Operand
 from labrun.formats.files import AnyPath
@@ -42,7 +43,8 @@ def export_meta_graph(
 ) -> Any:
     graph = graph or get_default_graph()
     meta = MetaGraphDef(graph_def=graph_def, saver_def=saver_def)
-    meta.meta_info_def.tensorflow_version = f"labrun {labrun.__version__}"
+    meta.meta_info_def.tensorflow_version = tf.VERSION  # which TensorFlow parses as numbers
+    meta.meta_info_def.tensorflow_git_version = f"labrun {labrun.__version__}"
     if graph_def is None:
         write_nodes(meta.graph_def, graph.get_operations(), add_shapes=True)
     if clear_devices:

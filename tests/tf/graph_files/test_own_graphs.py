@@ -68,6 +68,15 @@ def test_a_truncated_meta_graph_is_named(tmp_path):
             tf.train.import_meta_graph(tmp_path / "m.meta")
 
 
+def test_a_meta_graph_states_nothing_that_tensorflow_refuses():
+    y = tf.nn.fused_batch_norm(tf.ones([1, 2, 2, 3]), tf.ones(3), tf.ones(3))[0]
+    meta = tf.train.export_meta_graph()
+    [node] = [node for node in meta.graph_def.node if node.name == y.op.name]
+    unknown = [shape.unknown_rank for shape in node.attr["_output_shapes"].list.shape]
+    assert unknown == [False] * 3 + [True] * 3
+    assert meta.meta_info_def.tensorflow_version == "1.15.5"
+
+
 def test_a_datasets_batches_can_be_fed_instead(graph):
     doubled = tf.data.Dataset.range(4).map(lambda number: number * 2).batch(3)
     batch = doubled.make_one_shot_iterator().get_next()
