@@ -117,7 +117,8 @@ def test_a_failed_download_says_why_and_what_to_put_where(tmp_path, site):
     catalog.MIRRORS += [f"{site}/{name}/" for name in ("partial", "other", "login")]
     with pytest.raises(OSError, match=r"(?s)404.*checksum.*not an IDX file") as failure:
         locate(tmp_path / "data", None)
-    [advice] = failure.value.__notes__
+    advice, offline = failure.value.__notes__
+    assert "labrun new" in offline
     assert all(str(word) in advice for word in [*catalog.NAMES, tmp_path / "data", cache_folder()])
     assert os.listdir(cache_folder()) == []
 

@@ -32,6 +32,8 @@ def download(
     files = "".join(f"\n  {name}.gz" for name in catalog.NAMES)
     places = dict.fromkeys(os.path.abspath(place) for place in (wanted_in, folder))
     error.add_note(f"Put these four files, gzipped or not, in {' or in '.join(places)}:{files}")
+    if verify:  # MNIST was wanted, not another set
+        error.add_note("To practise offline, `labrun new` writes a sample with each MNIST lab.")
     raise error
 
 
