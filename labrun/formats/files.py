@@ -53,9 +53,17 @@ def draft_of(path: str) -> Iterator[str]:
             os.remove(draft)
 
 
-def write_whole(path: str, content: bytes) -> None:
+def force_to_disk(path: str) -> None:
+    """Until then a power cut can leave the file with its name and without its content."""
+    with open(path, "r+b") as file:  # Windows flushes only what is open for writing
+        os.fsync(file.fileno())
+
+
+def write_whole(path: str, content: bytes, *, forced: bool = False) -> None:
     """Replace `path`, so that a reader finds the old content or the new and never a part."""
     with draft_of(path) as draft:
         with open(draft, "wb") as file:
             file.write(content)
+        if forced:
+            force_to_disk(draft)
         os.replace(draft, path)

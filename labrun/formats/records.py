@@ -44,9 +44,6 @@ class RecordWriter:
         self._file = open(self.path, "xb" if exclusive else "wb", buffering=0)  # noqa: SIM115
         self._size = 0
 
-    def write(self, data: bytes) -> None:
-        self.write_framed(frame(data))
-
     def write_framed(self, record: bytes) -> None:
         """Write a record whole or not at all: a full disk leaves the file readable."""
         try:

@@ -16,7 +16,7 @@ def written(request, tmp_path):
     records = [rng.randbytes(rng.choice([0, 1, 7, 130])) for _ in range(5)]
     writer = RecordWriter(tmp_path / "data")
     for record in records:
-        writer.write(record)
+        writer.write_framed(frame(record))
     writer.close()
     return tmp_path / "data", records
 

@@ -2,12 +2,13 @@
 
 import os
 import shutil
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 
 import pytest
 
 import labrun.tf as tf
-from labrun.formats.checkpoint import tensors
+from labrun.formats.checkpoint import layout, table, tensors
 
 
 @pytest.fixture
@@ -56,6 +57,14 @@ def test_a_moved_folder_with_a_chinese_name(sess, tmp_path):
     assert sess.run("a:0") == 1
 
 
+def test_a_save_to_a_folders_name_is_found_again(sess):
+    saver = tf.train.Saver()
+    saver.save(sess, "model/")
+    sess.run(tf.global_variables()[0].assign(5))
+    saver.restore(sess, tf.train.latest_checkpoint("model"))
+    assert sess.run("a:0") == 1
+
+
 def test_two_spellings_of_a_path_are_one_checkpoint(sess):
     saver = tf.train.Saver(max_to_keep=1)
     saver.save(sess, "model")
@@ -75,6 +84,47 @@ def test_restoring_a_file_of_the_checkpoint_says_what_to_write(sess):
     saver.save(sess, "model")
     with pytest.raises(ValueError, match="the checkpoint is 'model'"):
         saver.restore(sess, "model.meta")
+
+
+@pytest.mark.parametrize(("kept", "steps"), [(5, [None] * 3), (1, range(3)), (3, range(11))])
+def test_a_power_cut_leaves_a_checkpoint(sess, monkeypatch, kept, steps):
+    """After each change of a name, some checkpoint consists of bytes that were forced to disk."""
+    saver, step = tf.train.Saver(max_to_keep=kept), tf.global_variables()[0].assign_add(1)
+    saver.save(sess, "model", steps[0])
+    on_disk = {path.read_bytes() for path in Path().iterdir()}
+    changes = []
+
+    def fsync(descriptor):
+        forced = (p for p in Path().iterdir() if os.path.samestat(p.stat(), os.fstat(descriptor)))
+        on_disk.update(path.read_bytes() for path in forced)
+
+    def survives(index):
+        shards = layout.Header.FromString(table.decode(index.read_bytes())[b""]).num_shards
+        data = Path(layout.data_path(index.stem, 0, shards))
+        return {index.read_bytes(), data.read_bytes()} <= on_disk
+
+    def watched(change):
+        def changing(*paths):
+            change(*paths)
+            changes.append(any(map(survives, Path().glob("*.index"))))
+
+        return changing
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    monkeypatch.setattr(os, "replace", watched(os.replace))
+    monkeypatch.setattr(os, "remove", watched(os.remove))
+    for number in steps[1:]:
+        sess.run(step)
+        saver.save(sess, "model", number)
+    assert set(changes) == {True}
+
+
+def test_most_saves_under_new_names_do_not_wait_for_the_disk(sess, monkeypatch):
+    saver, waits = tf.train.Saver(), set()
+    monkeypatch.setattr(os, "fsync", lambda _: waits.add(step))
+    for step in range(12):
+        saver.save(sess, "model", step)
+    assert waits == {5, 10}
 
 
 def test_a_supervisor_saves_in_the_background(sess):
@@ -98,3 +148,26 @@ def test_a_step_in_another_thread_cannot_spoil_a_save(sess, monkeypatch):
         monkeypatch.setattr(tensors, "encode", step_after_the_checksum)
         saver.save(sess, "model")
     assert tf.train.load_variable("model", "z").tolist() == [3, 4]
+
+
+def test_two_threads_that_save_under_one_name_take_turns(sess, monkeypatch):
+    step, saver = tf.global_variables()[0].assign_add(1), tf.train.Saver()
+    replace = os.replace
+
+    with ThreadPoolExecutor(1) as other:
+
+        def save_between_the_data_and_the_index(*paths):
+            monkeypatch.setattr(os, "replace", replace)
+            replace(*paths)
+            sess.run(step)
+            wait([other.submit(saver.save, sess, "model")], timeout=0.2)  # time to barge in
+
+        monkeypatch.setattr(os, "replace", save_between_the_data_and_the_index)
+        saver.save(sess, "model")
+    assert tf.train.load_variable("model", "a") == 2
+
+
+def test_a_saver_that_was_never_built_does_not_pretend_to_restore(sess):
+    path = tf.train.Saver().save(sess, "model")
+    with pytest.raises(RuntimeError, match=r"call build\(\)"):
+        tf.train.Saver(defer_build=True).restore(sess, path)

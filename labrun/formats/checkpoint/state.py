@@ -46,9 +46,12 @@ def read(folder: str, name: str = DEFAULT_NAME) -> Any | None:
 
 
 def write(folder: str, state: Any, name: str = DEFAULT_NAME) -> None:
-    path = os.path.join(folder, name)
+    path = Path(folder, name)
+    content = text_format.MessageToString(state, as_utf8=False).encode("ascii")
     with os_errors(path):
-        write_whole(path, text_format.MessageToString(state, as_utf8=False).encode("ascii"))
+        # A save over one name lists the same again, which a power cut then cannot damage.
+        if not path.is_file() or path.read_bytes() != content:
+            write_whole(str(path), content)
 
 
 def listing(folder: str, newest: str, kept: Sequence[str], relative: bool = False) -> Any:
@@ -66,6 +69,8 @@ def listing(folder: str, newest: str, kept: Sequence[str], relative: bool = Fals
 
 def _locate(folder: str, prefix: str) -> str:
     """A folder copied from another machine still lists the paths that it had there."""
+    if prefix == os.curdir:  # how a save to "model/", whose files have no stem, is listed
+        return os.path.join(folder or os.curdir, "")
     written = os.path.join(folder, prefix)
     beside = os.path.join(folder, ntpath.basename(prefix))  # splits at either kind of slash
     return beside if not layout.exists(written) and layout.exists(beside) else written

@@ -9,6 +9,8 @@ two-shard checkpoint, whose files have other names:
     new index -> .data-00000-of-00001 (new)
 
 Each line is an ordinary checkpoint, so neither our reader nor TensorFlow's has to recover anything.
+Such a save forces each file to the disk before it gets its name. One under a new name puts nothing
+at risk, and does not wait for the disk.
 """
 
 import os
@@ -19,23 +21,32 @@ from pathlib import Path
 
 from labrun.engine import dtypes
 from labrun.formats.checkpoint import layout, table, tensors
-from labrun.formats.files import draft_of, os_errors, write_whole
+from labrun.formats.files import draft_of, force_to_disk, os_errors, write_whole
 
 
 def write(prefix: str, values: Mapping[str, tensors.Array]) -> None:
-    data = layout.data_path(prefix, 0, 1)
+    data, index = layout.data_path(prefix, 0, 1), layout.index_path(prefix)
     with os_errors(prefix), draft_of(data) as draft:
         os.makedirs(os.path.dirname(prefix) or ".", exist_ok=True)
         entries = _write_data(draft, values)
         replacing = layout.exists(prefix)
-        if replacing and _shards_in_use(prefix) == 1:
-            _duplicate(draft, layout.data_path(prefix, 0, 2))
-            Path(layout.data_path(prefix, 1, 2)).touch()
-            _write_index(prefix, entries, shards=2)
+        if replacing:
+            force_to_disk(draft)
+            if _shards_in_use(prefix) == 1:
+                _duplicate(draft, layout.data_path(prefix, 0, 2))
+                Path(layout.data_path(prefix, 1, 2)).touch()
+                write_whole(index, _index(entries, shards=2), forced=True)
         os.replace(draft, data)
-        _write_index(prefix, entries, shards=1)
+        write_whole(index, _index(entries, shards=1), forced=replacing)
         if replacing:
             _remove_files([path for path in layout.data_files(prefix) if not _same(path, data)])
+
+
+def secure(prefix: str) -> None:
+    """Make a checkpoint that `write` wrote outlast a power cut."""
+    with os_errors(prefix):
+        force_to_disk(layout.data_path(prefix, 0, 1))
+        force_to_disk(layout.index_path(prefix))
 
 
 def remove(prefix: str) -> None:
@@ -63,9 +74,9 @@ def _write_data(path: str, values: Mapping[str, tensors.Array]) -> dict[bytes, b
     return entries
 
 
-def _write_index(prefix: str, entries: dict[bytes, bytes], shards: int) -> None:
+def _index(entries: dict[bytes, bytes], shards: int) -> bytes:
     header = layout.Header(num_shards=shards, version={"producer": 1}).SerializeToString()
-    write_whole(layout.index_path(prefix), table.encode({b"": header, **entries}))
+    return table.encode({b"": header, **entries})
 
 
 def _shards_in_use(prefix: str) -> int:
@@ -83,6 +94,7 @@ def _duplicate(source: str, target: str) -> None:
             os.link(source, draft)
         except OSError:  # USB sticks have no hard links
             shutil.copyfile(source, draft)
+            force_to_disk(draft)
         os.replace(draft, target)
 
 

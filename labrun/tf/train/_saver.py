@@ -2,6 +2,7 @@
 
 import math
 import os
+import threading
 import time
 from collections.abc import Iterable, Mapping
 from numbers import Integral
@@ -12,7 +13,7 @@ from tensorboard.compat.proto.saver_pb2 import SaverDef
 from labrun.engine.errors import advised
 from labrun.engine.graph import get_default_graph
 from labrun.engine.session import Session
-from labrun.formats.checkpoint import layout, state
+from labrun.formats.checkpoint import layout, state, writer
 from labrun.formats.checkpoint.reader import explain_absence
 from labrun.formats.files import AnyPath
 from labrun.formats.foreign import is_foreign
@@ -60,6 +61,8 @@ class Saver:
         self._relative_paths = save_relative_paths
         self._saved_at: dict[str, float] = {}  # the checkpoints in rotation, oldest first
         self._spared_at = time.time()
+        self._secured: str | None = None  # the last one that was forced to the disk
+        self._saving = threading.Lock()  # a Supervisor saves from a thread of its own
         self.saver_def = saver_def
         self._built = saver_def is not None
         if not defer_build:
@@ -86,6 +89,10 @@ class Saver:
             )
         self._built = True
 
+    def _require_built(self) -> None:
+        if not self._built:
+            raise RuntimeError("This Saver was made with defer_build=True: call build() first.")
+
     def as_saver_def(self) -> Any:
         return self.saver_def
 
@@ -100,8 +107,7 @@ class Saver:
         write_state: bool = True,
     ) -> str | None:
         """Returns the checkpoint's prefix, which is what `restore` takes."""
-        if not self._built:
-            raise RuntimeError("This Saver was made with defer_build=True: call build() first.")
+        self._require_built()
         if not isinstance(sess, Session):
             raise TypeError(f"save expects a tf.Session first, found {type(sess).__name__}.")
         prefix = os.fsdecode(save_path)
@@ -112,15 +118,17 @@ class Saver:
         _check_destination(prefix, state_name)
         if self.saver_def is None:
             return None
-        sess.run(self.saver_def.save_tensor_name, {self.saver_def.filename_tensor_name: prefix})
-        if write_meta_graph:
-            path = f"{prefix}.{meta_graph_suffix}"
-            export_meta_graph(path, saver_def=self.saver_def, graph=sess.graph)
-        if write_state:
-            self._rotate(prefix, state_name, meta_graph_suffix)
+        with self._saving:
+            sess.run(self.saver_def.save_tensor_name, {self.saver_def.filename_tensor_name: prefix})
+            if write_meta_graph:
+                path = f"{prefix}.{meta_graph_suffix}"
+                export_meta_graph(path, saver_def=self.saver_def, graph=sess.graph)
+            if write_state:
+                self._rotate(prefix, state_name, meta_graph_suffix)
         return prefix
 
     def restore(self, sess: Any, save_path: AnyPath | None) -> None:
+        self._require_built()
         if self.saver_def is None:
             return
         if save_path is None:
@@ -171,7 +179,7 @@ class Saver:
         self.set_last_checkpoints_with_time(zip(found, get_checkpoint_mtimes(found), strict=True))
 
     def _rotate(self, prefix: str, state_name: str, meta_graph_suffix: str) -> None:
-        """The state file stops naming a checkpoint before that checkpoint is deleted."""
+        """A checkpoint is deleted only once it is unlisted, and a newer one is safe on disk."""
         limit, expired = self.saver_def.max_to_keep, None
         if limit:
             # `./model` and `model` are one checkpoint, which must not push itself out.
@@ -179,6 +187,9 @@ class Saver:
             self._saved_at = dict(others) | {prefix: time.time()}
             if len(self._saved_at) > limit:
                 expired = self._retire_oldest()
+        if expired and self._secured not in self._saved_at:
+            writer.secure(prefix)
+            self._secured = prefix
         folder = os.path.dirname(prefix)
         listing = state.listing(folder, prefix, self.last_checkpoints, self._relative_paths)
         state.write(folder, listing, state_name)
