@@ -25,7 +25,8 @@ class OpError(Exception):
         self.message = message
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (None, None, self.message)
+        notes = [*getattr(self, "__notes__", ())]
+        return type(self), (None, None, self.message), {"__notes__": notes}
 
 
 class CancelledError(OpError):

@@ -106,7 +106,7 @@ class Session:
 
     def close(self) -> None:
         state, self.state, self._calls, self.closed = self.state, {}, {}, True
-        for kept in state.values():
+        for kept in list(state.values()):  # another thread may still be planning
             if hasattr(kept, "cancel"):  # a queue wakes the threads that wait on it
                 kept.cancel()
 

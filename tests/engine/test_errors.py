@@ -158,3 +158,8 @@ def test_flat_images_are_told_how_to_reshape(session):
     flat, filters = tf.ones([5, 784]), tf.ones([3, 3, 1, 2])
     message = told(ValueError, lambda: tf.nn.conv2d(flat, filters, [1, 1, 1, 1], "SAME"))
     assert "[5, 784]" in message and "[-1, 28, 28, 1]" in message
+
+
+def test_advice_survives_an_error_found_while_planning(session):
+    summary = tf.summary.scalar("loss", tf.ones([3]))
+    assert "reduce_mean" in told(tf.errors.InvalidArgumentError, summary.eval)

@@ -239,3 +239,83 @@ def sliding(p):
     if p.random() < 0.5:
         return f"tf.nn.{_one_of(p, 'max_pool avg_pool')}({x}, {[1, *window, 1]}, {rest})"
     return f"tf.nn.conv2d({x}, {p.leaf([*window, x.shape[3], p.randint(1, 3)], x.dtype)}, {rest})"
+
+
+@recipe(2)
+def statistic(p):
+    x = p.pick("f", (1, 2, 3))
+    axis = p.axis(len(x.shape))
+    return p.choice(
+        [
+            f"tf.nn.moments({x}, [{axis}], keep_dims={p.random() < 0.5})[{p.randint(0, 1)}]",
+            f"tf.nn.l2_normalize({x}, {axis})",
+            f"tf.norm({x}, {p.choice([1, 2])}, {p.choice([None, axis])})",
+            f"tf.nn.top_k({x}, {p.integers(p.randint(1, 2))})[{p.randint(0, 1)}]",
+            f"tf.count_nonzero({x}, {axis})",
+            f"tf.clip_by_global_norm([{x}, -{x}], 1.5)[0][0]",
+        ]
+    )
+
+
+@recipe(2)
+def contraction(p):
+    x = p.pick("f", (2, 3))
+    y, free = p.like([x.shape[-1], p.randint(1, 3)], x.dtype), "ab"[: len(x.shape) - 1]
+    return p.choice(
+        [
+            f"tf.einsum('{free}i,ij->{p.choice([free + 'j', 'j' + free, free])}', {x}, {y})",
+            f"tf.tensordot({x}, {y}, {p.choice([0, 1, [[-1], [0]]])})",
+            f"tf.{_one_of(p, 'trace matrix_diag_part matrix_transpose matrix_diag')}({x})",
+        ]
+    )
+
+
+@recipe(2)
+def loss(p):
+    x = p.pick("f", (1, 2, 2))
+    name = _one_of(p, "mean_squared_error absolute_difference huber_loss hinge_loss")
+    weights = p.choice(["1.0", "2.0", p.like(x.shape, "float32")])
+    return f"tf.losses.{name}({p.like(x.shape, x.dtype)}, {x}, {weights})"
+
+
+@recipe(4)
+def control_flow(p):
+    x = p.pick("f", (1, 2, 3))
+    row, turn = p.like(x.shape[1:], x.dtype), _one_of(p, "tf.tanh tf.sin tf.identity")
+    step = f"lambda state, item: {turn}(state * item + {row})"
+    if p.random() < 0.3:
+        step = f"lambda s, x: tf.cond(tf.reduce_sum(x) > 0.1, lambda: s * x, lambda: s - {row})"
+    counted = f"lambda i, y: (i + 1, {turn}(y * {x}))"
+    return p.choice(
+        [
+            lambda: f"tf.cond({p.like([], 'bool')}, lambda: {x} * {row}, lambda: {turn}({x}))",
+            lambda: f"tf.while_loop(lambda i, y: i < {p.integers(2)}, {counted}, (0, {x}))[1]",
+            lambda: f"tf.scan({step}, {x}, {p.choice([None, row])})",
+            lambda: f"tf.{_one_of(p, 'foldl foldr')}({step}, {x}, {row})",
+            lambda: f"tf.map_fn(lambda item: {turn}(item) * {row}, {x})",
+        ]
+    )()
+
+
+@recipe(2)
+def on_images(p):
+    shape = [p.randint(1, 2), p.randint(2, 4), p.randint(2, 4), p.randint(1, 3)]
+    x, (batch, height, width, depth) = p.leaf(shape, "float32"), shape
+    window, padding = [p.randint(1, 2), p.randint(1, 2)], _one_of(p, "SAME VALID")
+    grown, size = [batch, 2 * height, 2 * width, 2], [p.randint(1, 6), p.randint(1, 6)]
+    vector = lambda: p.like([depth], "float32")  # noqa: E731
+    return p.choice(
+        [
+            lambda: (
+                f"tf.nn.conv2d_transpose({x}, {p.like([*window, 2, depth], 'float32')}, "
+                f"{p.integers(grown)}, [1, 2, 2, 1], '{padding}')"
+            ),
+            lambda: (
+                f"tf.nn.depthwise_conv2d({x}, {p.like([*window, depth, 2], 'float32')}, "
+                f"[1, 1, 1, 1], '{padding}')"
+            ),
+            lambda: f"tf.nn.fused_batch_norm({x}, {vector()}, {vector()})[0]",
+            lambda: f"tf.nn.lrn({x}, 1, 1.0, 0.5, 0.75)",
+            lambda: f"tf.image.resize_images({x}, {p.integers(size)}, {p.randint(0, 1)})",
+        ]
+    )()

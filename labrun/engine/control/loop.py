@@ -198,7 +198,7 @@ class Loop(Enclosing):
             if flow is not None and i >= self.first_captured:
                 inputs[1 + i] = backward._total(flow, self.inputs[1 + i])
             elif flow is not None and i >= self.carried:
-                inputs[1 + i] = backward.collect(flow, STACK)
+                inputs[1 + i] = backward._stacked(flow, self.inputs[1 + i])
         return inputs
 
     def _replay(self, tensor: Tensor) -> Tensor:
@@ -207,6 +207,11 @@ class Loop(Enclosing):
             if self.body.params[i] is tensor:
                 return self.inputs[1 + i]
         return self.collect(tensor, TAPE)
+
+    def _stacked(self, flow: Tensor, sequence: Tensor) -> Tensor:
+        """In the backward loop, a sequence's gradient. With no steps, no row shows its shape."""
+        stacked, may_be_tape = self.collect(flow, STACK), isinstance(sequence.op.definition, Loop)
+        return stacked if may_be_tape else reshape(stacked, shape(sequence))
 
     def _total(self, flow: Any, like: Tensor) -> Any:
         """In the backward loop, the gradient of a captured tensor over all the steps."""

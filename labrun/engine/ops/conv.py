@@ -38,7 +38,9 @@ class Convolution(OpDef, family=True):
                 f"Images of shape {shapes.show(images)} have {images[3]} channels, but the filter "
                 f"of shape {shapes.show(filters)} takes {filters[2]}."
             )
-        channels = shapes.size(filters[2:]) if self.depthwise else filters[3]
+        channels = filters[3]
+        if self.depthwise:
+            channels = shapes.size((images[3] or filters[2], channels))
         return (images[0], *result_sizes(self.attrs, images, filters[:2]), channels)
 
     def check_gradient_fits(self) -> None:

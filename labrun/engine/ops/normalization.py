@@ -147,8 +147,9 @@ class FusedBatchNormV3(OpDef):
     def infer(self) -> Sequence[Spec]:
         if self.attrs.get("data_format", "NHWC") != "NHWC":
             raise ValueError("Only channels-last data ('NHWC') is supported.")
-        dims = self.inputs[0].dims
+        dims = (None,) * 4 if self.inputs[0].dims is None else self.inputs[0].dims
         vector = _channels(self, self.inputs[1 : 3 if self.training else 5])
+        dims = (*dims[:-1], *(vector or ()))
         centred = dims if self.training else (0,)
         return [(self.dtype, each) for each in (dims, vector, vector, centred, vector, (0,))]
 

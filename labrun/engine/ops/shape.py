@@ -162,7 +162,8 @@ class Reshape(Reshaping):
         if count is not None and wanted == [None]:
             return (count,)
         # Beside a size of 0, what -1 stands for is settled only by the run.
-        unsettled = 0 in wanted and not (shapes.is_known(dims) and self.is_planned)
+        is_running = self.is_planned or self.inputs[0].constant is not None
+        unsettled = 0 in wanted and not (shapes.is_known(dims) and is_running)
         if count is None or None in wanted or (unsettled and -1 in wanted):
             return tuple(None if n == -1 else n for n in wanted)
         needed = math.prod(n for n in wanted if n is not None and n != -1)

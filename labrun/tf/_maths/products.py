@@ -8,14 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from labrun.engine import shapes
+from labrun.engine import dtypes, shapes
 from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import convert_to_tensor
+from labrun.engine.ops import create
 from labrun.engine.ops.diagonal import matrix_diag_part
-from labrun.engine.ops.layout import stack, transpose, unstack
+from labrun.engine.ops.gather import gather
+from labrun.engine.ops.layout import concat, stack, transpose, unstack
 from labrun.engine.ops.matmul import matmul
-from labrun.engine.ops.reduce import reduce_sum
-from labrun.engine.ops.shape import expand_dims, reshape, squeeze
+from labrun.engine.ops.ordering import setdiff1d
+from labrun.engine.ops.reduce import reduce_prod, reduce_sum
+from labrun.engine.ops.shape import expand_dims, rank, reshape, shape, squeeze
 from labrun.engine.static import static_value
 from labrun.tf._core.numbering import counted_as
 from labrun.tf._maths.sizes import known_rank, sizes_of
@@ -54,18 +57,29 @@ def _contract(
     return reshape(product, [size[label] for label in labels], name), labels
 
 
+def _by_summed_axes(x: Tensor, axes: Any) -> tuple[Tensor, Tensor]:
+    """A tensor of unknown rank as a matrix whose rows run over `axes`, and its other sizes."""
+    summed = convert_to_tensor([int(axis) for axis in axes], dtypes.int32) % rank(x)
+    others = setdiff1d(create.range(rank(x)), summed).out
+    sizes = [gather(shape(x), group) for group in (others, summed)]
+    return reshape(transpose(x, concat([others, summed], 0)), [*map(reduce_prod, sizes)]), sizes[0]
+
+
 def tensordot(a: Any, b: Any, axes: Any, name: str | None = None) -> Tensor:
     with name_scope(name, "Tensordot", [a, b]) as scope:
         a, b = convert_to_tensor(a, name="a"), convert_to_tensor(b, name="b")
-        rank_a, rank_b = known_rank(a), known_rank(b)
         axes = static_value(axes) if isinstance(axes, Tensor) else axes
         if np.isscalar(axes) or getattr(axes, "ndim", None) == 0:
             count = int(axes)
-            if not 0 <= count <= min(rank_a, rank_b):
+            if count < 0 or any(x.dims is not None and len(x.dims) < count for x in (a, b)):
                 raise ValueError(f"Shapes {a.shape} and {b.shape} cannot share {count} axes.")
-            axes = range(rank_a - count, rank_a), range(count)
+            axes = range(-count, 0), range(count)
         if axes is None or len(axes) != 2 or np.size(axes[0]) != np.size(axes[1]):
             raise ValueError(f"Expected a number or two equally long lists of axes, found {axes}.")
+        if a.dims is None or b.dims is None:
+            (left, rows), (right, columns) = map(_by_summed_axes, (a, b), map(np.ravel, axes))
+            return reshape(matmul(left, right, False, True), concat([rows, columns], 0), scope)
+        rank_a, rank_b = len(a.dims), len(b.dims)
         paired = {
             shapes.axis_index(j, rank_b): shapes.axis_index(i, rank_a)
             for i, j in zip(*map(np.ravel, axes), strict=True)

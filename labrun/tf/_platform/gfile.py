@@ -35,6 +35,8 @@ class GFile:
     def write(self, file_content: str | bytes) -> None:
         if self._access == "r":
             raise self._wrong_mode("writing")
+        if self._file and not self._file.writable():
+            self.close()
         with self._open() as file:
             file.write(as_bytes(file_content))
 
@@ -81,16 +83,16 @@ class GFile:
     next = __next__
 
     @contextmanager
-    def _open(self) -> Iterator[IO[bytes]]:
+    def _open(self, access: str = "") -> Iterator[IO[bytes]]:
         with os_errors(self.name):
-            self._file = self._file or open(self.name, self._access + "b")  # noqa: SIM115
+            self._file = self._file or open(self.name, f"{access or self._access}b")  # noqa: SIM115
             yield self._file
 
     @contextmanager
     def _reading(self) -> Iterator[IO[bytes]]:
         if self._access in ("w", "a"):
             raise self._wrong_mode("reading")
-        with self._open() as file:
+        with self._open("r") as file:  # only a write empties a file in mode w+
             yield file
 
     def _present(self, content: bytes) -> str | bytes:

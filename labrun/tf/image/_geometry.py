@@ -19,7 +19,7 @@ from labrun.engine.ops.reduce import reduce_max
 from labrun.engine.ops.shape import expand_dims, identity, squeeze
 from labrun.engine.static import static_value
 from labrun.tf._control.branches import cond
-from labrun.tf._maths.sizes import sizes_of
+from labrun.tf._maths.sizes import known_rank, sizes_of
 
 
 def _images(image: Any) -> Tensor:
@@ -165,7 +165,9 @@ def resize_images(
     if method not in _RESIZERS:
         raise ValueError(f"Expected a member of tf.image.ResizeMethod, found {method!r}.")
     with name_scope(name, "resize", [images, size]):
-        x, size = _images(images), convert_to_tensor(size, dtypes.int32, "size")
+        x = convert_to_tensor(images, name="images")
+        known_rank(x)
+        x, size = _images(x), convert_to_tensor(size, dtypes.int32, "size")
         if preserve_aspect_ratio:
             old = cast(_area(x), dtypes.float32)
             factors = cast(size, dtypes.float32) / old
