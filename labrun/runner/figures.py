@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import importlib.util
 import io
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from importlib.machinery import ModuleSpec
-from types import ModuleType
 from typing import Any
 
+from labrun.runner.on_import import after_import
 from labrun.runner.patches import replaced
 
-_PYPLOT = "matplotlib.pyplot"
 _MOST_FIGURES = 50
 
 
@@ -28,9 +24,7 @@ class Figures:
 
     @contextmanager
     def installed(self) -> Iterator[None]:
-        if _PYPLOT in sys.modules:
-            self._take_over(sys.modules[_PYPLOT])
-        with self._patches, replaced(sys, meta_path=[self, *sys.meta_path]):
+        with self._patches, after_import({"matplotlib.pyplot": self._take_over}):
             try:
                 yield
             finally:
@@ -40,22 +34,6 @@ class Figures:
         """A notebook shows its open figures after each cell."""
         if self._pyplot:
             self._show(block=True)
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        if name != _PYPLOT:
-            return None
-        with replaced(sys, meta_path=[finder for finder in sys.meta_path if finder is not self]):
-            spec: Any = importlib.util.find_spec(name)
-        load = spec.loader.exec_module
-
-        def load_and_take_over(module: ModuleType) -> None:
-            load(module)
-            self._take_over(module)
-
-        spec.loader.exec_module = load_and_take_over
-        return spec  # type: ignore[no-any-return]
 
     def _take_over(self, pyplot: Any) -> None:
         self._pyplot = pyplot

@@ -9,7 +9,7 @@ from functools import partial
 from types import ModuleType
 
 from labrun.runner.legacy import old_numpy, old_python
-from labrun.runner.legacy.on_import import after_import
+from labrun.runner.on_import import after_import
 
 # These are slow to load and may not be installed, so each is patched when the program imports it:
 # the module, and the file and function here that list its patches.
