@@ -103,6 +103,14 @@ def like(array: Array, dtype: np.dtype[Any]) -> Array:
     return ordered(array.shape, dtype, order_of(array))
 
 
+def copy_into(target: Array, source: Array) -> None:
+    """numpy is slow on short rows, so where they are runs of memory each goes as one element."""
+    width = source.shape[-1] * source.itemsize
+    if source.strides[-1] == target.strides[-1] == source.itemsize < width < 1024:
+        target, source = target.view(f"V{width}"), source.view(f"V{width}")
+    target[...] = source
+
+
 def pixel_order(images: Array) -> list[int]:
     """The axes as they lie in memory, but with the channels last."""
     last = images.ndim - 1

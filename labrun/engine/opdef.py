@@ -51,6 +51,7 @@ class OpDef:
     fresh: ClassVar[bool] = False  # its results are new arrays, never views or its own inputs
     accepts_out: ClassVar[bool] = False  # its kernel can write the result into `out=`
     overwrites: ClassVar[tuple[int, ...]] = ()  # the inputs that `out` may be
+    elementwise: ClassVar[bool] = False  # its kernel may be given any part of its arrays
     shape_blind: ClassVar[bool] = False  # its kernel needs no shapes at plan time
     returns_list: ClassVar[bool] = False  # its kernel returns a sequence, even of one result
     draws_batches: ClassVar[bool] = False  # it hands out input data, whose shapes may vary

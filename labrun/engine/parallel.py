@@ -9,8 +9,7 @@ from __future__ import annotations
 import functools
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -24,7 +23,10 @@ _blas_lock = threading.Lock()
 
 def pieces(count: int, each: int = 1, size: int = PIECE) -> list[slice]:
     """Even slices of `count` items of `each` elements, with about `size` elements to a slice."""
-    number = max(min(count * each // size, count), 1)
+    number = count * each // size
+    if number > _HELPERS:  # so that no core waits for another's last piece
+        number -= number % (_HELPERS + 1)
+    number = max(min(number, count), 1)
     return [slice(count * i // number, count * (i + 1) // number) for i in range(number)]
 
 
@@ -85,8 +87,7 @@ def _blas() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-@contextmanager
-def blas_on_one_core() -> Iterator[None]:
-    """For products that `for_each` shares out: BLAS's own threads would fight over the cores."""
+def for_each_product(function: Callable[[T], object], items: Sequence[T]) -> None:
+    """`for_each` for matrix products, where BLAS's own threads would fight over the cores."""
     with _blas_lock, _blas().limit(limits=1):
-        yield
+        for_each(function, items)

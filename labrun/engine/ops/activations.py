@@ -12,7 +12,7 @@ from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import FLOAT, REAL, Kernel, convert_to_tensor
 from labrun.engine.ops.cast import to_float
 from labrun.engine.ops.elementwise import Binary, Unary
-from labrun.engine.ops.logic import only_where, where_v2
+from labrun.engine.ops.logic import choose, only_where, where_v2
 
 _SELU_SCALE, _SELU_DEPTH = 1.0507009873554805, 1.7580993408473768
 
@@ -50,7 +50,7 @@ class ReluGrad(Binary):
         return np.multiply(grad, y > 0, out=out)
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Sequence[Tensor | None]:
-        return ReluGrad.apply(grad, y), None
+        return self.apply(grad, y, **self.attrs), None
 
 
 class Relu6(Activation):
@@ -73,7 +73,14 @@ class LeakyRelu(Activation):
         return lambda x, out=None: pick(x, x * alpha, out=out)
 
     def backward(self, grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
-        return where_v2(x > 0, grad, grad * self.attrs.get("alpha", 0.2))
+        return LeakyReluGrad.apply(grad, x, **self.attrs)
+
+
+class LeakyReluGrad(ReluGrad):
+    def kernel(self) -> Kernel:
+        alpha = np.array(self.attrs.get("alpha", 0.2), self.dtype.numpy)
+        one = np.ones_like(alpha)
+        return lambda grad, x, out=None: np.multiply(grad, choose(x > 0, one, alpha), out=out)
 
 
 class Elu(Activation):

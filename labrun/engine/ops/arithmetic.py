@@ -101,7 +101,7 @@ negative, square, squared_difference = Neg.public(), Square.public(), SquaredDif
 class AddN(OpDef):
     signature = "*inputs"
     kinds = NUMBER + "O"  # the gradients of a list of tensors add up too
-    fresh = accepts_out = True
+    elementwise = fresh = accepts_out = True
     overwrites = (0, 1)
 
     def infer(self) -> Sequence[Spec]:

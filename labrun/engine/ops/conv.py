@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,12 +10,15 @@ import numpy as np
 from labrun.engine import memory, shapes
 from labrun.engine.graph import Tensor
 from labrun.engine.opdef import FLOAT, Gradients, Kernel, OpDef, Spec
+from labrun.engine.ops.pool import MaxPool
 from labrun.engine.ops.shape import shape
 from labrun.engine.ops.spectral import Spectral
 from labrun.engine.ops.unfolding import Unfolding
-from labrun.engine.ops.windows import Windows, image_dims, result_sizes
+from labrun.engine.ops.windows import BY_PIXEL, Windows, image_dims, result_sizes
 from labrun.engine.shapes import Dims
 from labrun.engine.static import described_shape
+
+_TOO_LARGE_TO_KEEP = 1 << 22  # elements; more do not stay in the processor's cache
 
 
 class Convolution(OpDef, family=True):
@@ -56,6 +59,9 @@ class Convolution(OpDef, family=True):
         images, filters = self.sides()
         return Windows(self.attrs, images, filters[:2])
 
+    def unfolding(self) -> Unfolding:
+        return Unfolding(self.windows(), self.sides()[1][3])
+
     def spectral(self) -> Spectral | None:
         if self.depthwise or not all(map(shapes.is_known, self.sides())):
             return None
@@ -81,11 +87,44 @@ class Conv2D(Convolution):
         return [(self.dtype, self.result_dims())]
 
     def kernel(self) -> Kernel:
-        return Unfolding(self.windows()).convolve
+        return self.unfolding().convolve
 
     def gradient(self, *grads: Any) -> Gradients:
         images, filters = self.inputs
         return [self.of_images(images, filters, *grads), self.of_filters(images, filters, *grads)]
+
+    def simplify_consumer(self, consumer: OpDef) -> Sequence[Tensor] | None:
+        is_large = (shapes.size(self.output.dims) or 0) >= _TOO_LARGE_TO_KEEP
+        if type(consumer) is not MaxPool or self.depthwise or not is_large:
+            return None
+        return [PooledConv2D.apply(self.output, *self.inputs, **consumer.attrs)]
+
+
+class PooledConv2D(MaxPool, family=True):
+    """A convolution's pooling. If nothing later needs the convolution, it is never held whole."""
+
+    signature = "convolved, input, filter"
+    simplify = OpDef.simplify
+
+    def needed_inputs(self, used: Collection[Tensor]) -> Sequence[Tensor]:
+        return self.inputs[:1] if self.inputs[0] in used else self.inputs[1:]
+
+    def kernel(self) -> Kernel:
+        pool, windows, shape = super().kernel(), self.windows(self.shape()), self.output_shape
+        unfolding: Unfolding = self.inputs[0].op.definition.unfolding()
+
+        def pooled(convolved: Any, images: Any, filters: Any) -> Any:
+            if convolved is not None:
+                return pool(convolved)
+            result = memory.ordered(shape, images.dtype, BY_PIXEL)
+
+            def on(piece: slice) -> None:
+                self.pool(windows, unfolding.convolve_piece(images[piece], filters), result[piece])
+
+            unfolding.in_pieces(on)
+            return result
+
+        return pooled
 
 
 class Conv2DBackpropInput(Convolution):
@@ -103,7 +142,7 @@ class Conv2DBackpropInput(Convolution):
         return [(self.inputs[1].dtype, image_dims(self.sides()[0]))]
 
     def kernel(self) -> Kernel:
-        return Unfolding(self.windows()).input_gradient
+        return self.unfolding().input_gradient
 
     def gradient(self, *grads: Any) -> Gradients:
         _, filters, grad = self.inputs
@@ -125,7 +164,7 @@ class Conv2DBackpropFilter(Convolution):
         return [(self.dtype, self.sides()[1])]
 
     def kernel(self) -> Kernel:
-        return Unfolding(self.windows()).filter_gradient
+        return self.unfolding().filter_gradient
 
     def gradient(self, *grads: Any) -> Gradients:
         images, _, grad = self.inputs

@@ -16,7 +16,7 @@ from labrun.engine.ops.broadcast import before_broadcast, sum_like
 class Elementwise(OpDef, family=True):
     function: ClassVar[Any]  # a ufunc, or a static method that takes `out=None` as they do
     predicate: ClassVar[bool] = False  # the result is bool
-    shape_blind = fresh = accepts_out = True
+    elementwise = shape_blind = fresh = accepts_out = True
 
     def infer(self) -> Sequence[Spec]:
         dims = self.inputs[0].dims

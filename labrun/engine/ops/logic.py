@@ -90,7 +90,7 @@ def logical_xor(x: Any, y: Any, name: str = "LogicalXor") -> Tensor:
     return logical_and(logical_or(x, y), logical_not(logical_and(x, y)), name)
 
 
-def _choose(condition: Any, t: Any, e: Any) -> Any:
+def choose(condition: Any, t: Any, e: Any) -> Any:
     """np.where. That stumbles at each change of the condition, so large floats go by their bits."""
     if condition.size < 2048 or t.dtype.char not in "fd":
         return np.where(condition, t, e)
@@ -116,7 +116,7 @@ class Select(OpDef):
 
     def kernel(self) -> Kernel:
         if len(self.shape(0)) != 1:
-            return _choose
+            return choose
         rows = self.shape(0) + (1,) * (len(self.shape(1)) - 1)
         return lambda condition, t, e: np.where(condition.reshape(rows), t, e)
 
@@ -136,7 +136,7 @@ class SelectV2(OpDef):
         return [(self.inputs[1].dtype, shapes.broadcast(condition, shapes.broadcast(t, e)))]
 
     def kernel(self) -> Kernel:
-        return _choose
+        return choose
 
     def gradient(self, *grads: Any) -> Gradients:
         condition, t, e = self.inputs

@@ -36,8 +36,7 @@ def products(a: Array, b: Array, out: Array) -> None:
         left, right = (x[part] if x.ndim == 3 and len(x) > 1 else x for x in (a, b))
         np.matmul(left, right, out[part])
 
-    with parallel.blas_on_one_core():
-        parallel.for_each(multiply, parts)
+    parallel.for_each_product(multiply, parts)
 
 
 class BatchMatMulV2(OpDef):

@@ -34,34 +34,38 @@ class Pooling(OpDef, family=True):
     def windows(self, images: tuple[int, ...]) -> Windows:
         return Windows(self.attrs, images, self.attrs["ksize"][1:3])
 
+    def pool(self, windows: Windows, images: Array, out: Array) -> None:
+        """Pool some of the batch."""
+        raise NotImplementedError
+
+    def kernel(self) -> Kernel:
+        windows, shape = self.windows(self.shape()), self.output_shape
+        parts = _images_at_a_time(windows)
+
+        def pooled(images: Any) -> Any:
+            result = memory.ordered(shape, images.dtype, memory.order_of(images))
+            parallel.for_each(lambda part: self.pool(windows, images[part], result[part]), parts)
+            return result
+
+        return pooled
+
 
 def _images_at_a_time(windows: Windows) -> list[slice]:
     return parallel.pieces(windows.batch, math.prod(windows.padded_shape[1:]), 2 * parallel.PIECE)
 
 
-def _combiner(ufunc: np.ufunc, windows: Windows, filler: Any) -> Kernel:
-    """Reduces each window, first down its columns and then along its row."""
-    rows, columns, parts = windows.rows, windows.columns, _images_at_a_time(windows)
+def _combine(ufunc: np.ufunc, windows: Windows, padded: Array, out: Array) -> None:
+    """Reduce each window, first down its columns and then along its row."""
 
     def reduce(cells: list[Array], out: Array) -> Array:
         if len(cells) == 1:
             out[...] = cells[0]
         return functools.reduce(lambda so_far, cell: ufunc(so_far, cell, out=out), cells)
 
-    def combine(images: Any) -> Any:
-        shape = windows.result_shape(windows.channels)
-        result = memory.ordered(shape, images.dtype, memory.order_of(images))
-
-        def on(part: slice) -> None:
-            padded = windows.pad(images[part], filler=filler)
-            cells = [padded[:, rows.tap(i)] for i in range(rows.window)]
-            strips = reduce(cells, memory.like(cells[0], images.dtype))
-            reduce([strips[:, :, columns.tap(j)] for j in range(columns.window)], result[part])
-
-        parallel.for_each(on, parts)
-        return result
-
-    return combine
+    rows, columns = windows.rows, windows.columns
+    cells = [padded[:, rows.tap(i)] for i in range(rows.window)]
+    strips = reduce(cells, memory.like(cells[0], out.dtype))
+    reduce([strips[:, :, columns.tap(j)] for j in range(columns.window)], out)
 
 
 def _is_tiling(windows: Windows) -> bool:
@@ -91,16 +95,12 @@ class MaxPool(Pooling):
     signature = "input"
     kinds = REAL
 
-    def kernel(self) -> Kernel:
+    def pool(self, windows: Windows, images: Array, out: Array) -> None:
         # TensorFlow starts from the lowest finite number, and passes over NaN as fmax does.
         lowest = self.dtype.min
-        largest = _combiner(np.fmax, self.windows(self.shape()), lowest)
-
-        def pool(images: Any) -> Any:
-            result = largest(images)
-            return result if result.min(initial=0) >= lowest else np.fmax(result, lowest, result)
-
-        return pool
+        _combine(np.fmax, windows, windows.pad(images, filler=lowest), out)
+        if not out.min(initial=0) >= lowest:
+            np.fmax(out, lowest, out)
 
     def gradient(self, *grads: Any) -> Gradients:
         return [MaxPoolGrad.apply(self.inputs[0], self.output, grads[0], **self.attrs)]
@@ -161,7 +161,7 @@ class MaxPoolGrad(Pooling):
         images, largest, grad = self.inputs
         # relu_grad(route(g)) -> route(relu_grad(g))
         after_relu = isinstance(images.op.definition, Relu)
-        if after_relu and isinstance(consumer, ReluGrad) and consumer.inputs[1] is images:
+        if after_relu and type(consumer) is ReluGrad and consumer.inputs[1] is images:
             return [self._routed(images.op.inputs[0], ReluGrad.apply(grad, largest))]
         # sum(route(g)) -> sum(g), for a bias
         dims = consumer.output.dims if isinstance(consumer, SumToShape) else None
@@ -186,6 +186,7 @@ class MaxPoolGradGrad(Pooling):
         return pick
 
 
+@functools.lru_cache(64)
 def _shares(windows: Windows, dtype: np.dtype[Any]) -> Array:
     """One over the number of real pixels in each window: padding does not count."""
     counts = []
@@ -199,15 +200,9 @@ def _shares(windows: Windows, dtype: np.dtype[Any]) -> Array:
 class AvgPool(Pooling):
     signature = "value"
 
-    def kernel(self) -> Kernel:
-        windows = self.windows(self.shape())
-        shares, total = _shares(windows, self.dtype.numpy), _combiner(np.add, windows, 0)
-
-        def average(images: Any) -> Any:
-            totals = total(images)
-            return np.multiply(totals, shares, totals)
-
-        return average
+    def pool(self, windows: Windows, images: Array, out: Array) -> None:
+        _combine(np.add, windows, windows.pad(images), out)
+        out *= _shares(windows, out.dtype)
 
     def gradient(self, *grads: Any) -> Gradients:
         return [AvgPoolGrad.apply(shape(self.inputs[0]), grads[0], **self.attrs)]

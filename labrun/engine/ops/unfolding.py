@@ -1,6 +1,13 @@
-"""Convolution's kernels: lay out each window as a row of a matrix, and multiply."""
+"""Convolution's kernels: lay out each window as a row of a matrix, and multiply.
+
+A core takes a few images at a time through all of that, so that they stay in its cache.
+"""
 
 from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
@@ -10,8 +17,10 @@ from labrun.engine.ops.matmul import products
 from labrun.engine.ops.windows import BY_CHANNEL, BY_IMAGE, BY_PIXEL, Windows
 from labrun.engine.values import Array
 
-_AT_A_TIME = 1 << 22  # elements unfolded, whatever the batch
 _SHORTEST_RUN = 16  # with fewer adjacent values in a window, copy along the batch instead
+_ROWS = 350  # of a product; with fewer, BLAS spends too long on preparing the filters
+_WORTH_SHARING = 1 << 22  # multiplications in a piece
+_LARGEST_PIECE = 1 << 22  # elements
 
 
 def _by_pixel(images: Array) -> Array:
@@ -19,24 +28,48 @@ def _by_pixel(images: Array) -> Array:
     return np.ascontiguousarray(images.transpose(BY_PIXEL))
 
 
-def _copied(view: Array, order: tuple[int, ...]) -> Array:
-    copy, outermost = memory.ordered(view.shape, view.dtype, order), view.shape[order[0]]
-
-    def fill(part: slice) -> None:
-        copy.transpose(order)[part] = view.transpose(order)[part]
-
-    parallel.for_each(fill, parallel.pieces(outermost, view.size // max(outermost, 1), 1 << 18))
-    return copy
-
-
 class Unfolding:
-    def __init__(self, windows: Windows) -> None:
-        self.windows = windows
+    def __init__(self, windows: Windows, count: int) -> None:
+        """For `count` filters."""
+        self.windows, self.count = windows, count
         rows, columns = windows.rows, windows.columns
         self.width = rows.window * columns.window * windows.channels  # of an unfolded window
-        self.thin = columns.window * windows.channels < _SHORTEST_RUN or rows.dilation > 1
-        per_image = self.width * rows.steps * columns.steps // (1 if self.thin else rows.window)
-        self.pieces = parallel.pieces(windows.batch, per_image, _AT_A_TIME)
+        is_dilated = rows.dilation * columns.dilation > 1
+        self.thin = columns.window * windows.channels < _SHORTEST_RUN or is_dilated
+        self.pieces = parallel.pieces(windows.batch, 1, self._images_at_a_time())
+        # A lone piece has all the cores to itself.
+        self._multiply = products if len(self.pieces) == 1 else np.matmul
+
+    def _images_at_a_time(self) -> int:
+        batch, height, width, count = self.windows.result_shape(self.count)
+        pixels, held = height * width, self.width // (1 if self.thin else self.windows.rows.window)
+        work = pixels * self.width * count  # for each image
+        if not work or (self.thin and batch * pixels * (held + count) <= _LARGEST_PIECE):
+            return max(batch, 1)  # joining thin pieces would take as long as making them
+        wanted = max(_ROWS // width, _WORTH_SHARING // work)
+        if batch * work > 16 * _WORTH_SHARING:
+            wanted = min(wanted, batch // 2)
+        return max(min(wanted, _LARGEST_PIECE // (pixels * held)), 1)
+
+    def in_pieces(self, function: Callable[[slice], object]) -> None:
+        if len(self.pieces) == 1:
+            function(self.pieces[0])
+        else:
+            parallel.for_each_product(function, self.pieces)
+
+    def _joined(self, make: Callable[[slice], Array], shape: tuple[int, ...], like: Array) -> Array:
+        if len(self.pieces) == 1:
+            return make(self.pieces[0])
+        whole = memory.ordered(shape, like.dtype, BY_PIXEL)
+        self.in_pieces(lambda piece: np.copyto(whole[piece], make(piece)))
+        return whole
+
+    def _copied(self, view: Array) -> Array:
+        copy = memory.empty(view.shape, view.dtype)
+        parts = parallel.pieces(len(view), math.prod(view.shape[1:]), 2 * parallel.PIECE)
+        shared = parts if len(self.pieces) == 1 else [slice(None)]
+        parallel.for_each(lambda part: memory.copy_into(copy[part], view[part]), shared)
+        return copy
 
     def _unfolded(self, images: Array) -> Array:
         """For each row of the result, a matrix of its windows: [rows, columns * batch, width]."""
@@ -44,62 +77,67 @@ class Unfolding:
         padded = self.windows.pad(images, BY_CHANNEL if self.thin else BY_IMAGE)
         batch, height, _, channels = padded.shape
         image, down, across, channel = padded.strides
-        # For each column of the result, the strip of each image that its windows go down.
-        strips = as_strided(
-            padded,
-            (columns.steps, batch, height, columns.window, channels),
-            (across * columns.stride, image, down, across * columns.dilation, channel),
-        )
-        if not self.thin:  # in a copy each window is one run of memory, so the windows can overlap
-            strips = _copied(strips, (0, 1, 2, 3, 4))
-        *outer, step, cell, channel = strips.strides
-        windows = as_strided(
-            strips,
-            (rows.steps, columns.steps, batch, rows.window, columns.window, channels),
-            (step * rows.stride, *outer, step * rows.dilation, cell, channel),
-        )
         if self.thin:
-            windows = _copied(windows, (0, 3, 4, 5, 1, 2))
-        return windows.reshape(rows.steps, columns.steps * batch, self.width)
+            window = down * rows.dilation, across * columns.dilation, channel
+            windows = as_strided(
+                padded,
+                (rows.steps, rows.window, columns.window, channels, columns.steps, batch),
+                (down * rows.stride, *window, across * columns.stride, image),
+            )
+            return self._copied(windows).reshape(rows.steps, self.width, columns.steps * batch).mT
+        # For each column of the result, the strip of each image that its windows go down.
+        # In a copy of those each window is one run of memory, so the windows can overlap.
+        shape = (columns.steps, batch, height, columns.window * channels)
+        strips = as_strided(padded, shape, (across * columns.stride, image, down, channel))
+        strips = self._copied(strips)
+        _, strip, step, cell = strips.strides
+        return as_strided(
+            strips,
+            (rows.steps, columns.steps * batch, self.width),
+            (step * rows.stride, strip, cell),
+        )
 
-    def _convolved(self, images: Array, filters: Array) -> Array:
+    def convolve_piece(self, images: Array, filters: Array) -> Array:
         matrices = self._unfolded(images)
-        _, *size, count = self.windows.result_shape(filters.shape[3])
-        pixels = memory.empty((*matrices.shape[:2], count), images.dtype)
-        products(matrices, filters.reshape(self.width, count), pixels)
-        return pixels.reshape(*size, len(images), count).transpose(2, 0, 1, 3)
+        pixels = memory.empty((*matrices.shape[:2], self.count), images.dtype)
+        self._multiply(matrices, filters.reshape(self.width, self.count), pixels)
+        _, *size, _ = self.windows.result_shape(self.count)
+        return pixels.reshape(*size, len(images), self.count).transpose(2, 0, 1, 3)
 
     def convolve(self, images: Array, filters: Array) -> Array:
-        if len(self.pieces) == 1:
-            return self._convolved(images, filters)
-        result = memory.ordered(self.windows.result_shape(filters.shape[3]), images.dtype, BY_PIXEL)
-        for piece in self.pieces:
-            result[piece] = self._convolved(images[piece], filters)
-        return result
+        shape = self.windows.result_shape(self.count)
+        return self._joined(lambda at: self.convolve_piece(images[at], filters), shape, images)
 
     def filter_gradient(self, images: Array, grad: Array) -> Array:
-        windows, count = self.windows, grad.shape[3]
-        total = np.zeros((self.width, count), grad.dtype)
-        for piece in self.pieces:
-            matrices = self._unfolded(images[piece])
-            rows = _by_pixel(grad[piece]).reshape(*matrices.shape[:2], count)
-            if rows.shape[1] < 2 * count:  # one product for each row would be more to add up
-                total += matrices.reshape(-1, self.width).T @ rows.reshape(-1, count)
-            else:
-                by_row = memory.empty((len(rows), *total.shape), grad.dtype)
-                products(matrices.mT, rows, by_row)
-                total += by_row.sum(0)
-        return total.reshape(windows.rows.window, windows.columns.window, windows.channels, count)
+        shares: dict[int, Array] = {}
 
-    def input_gradient(self, filters: Array, grad: Array) -> Array:
+        def correlate(piece: slice) -> None:
+            matrices = self._unfolded(images[piece])
+            rows = _by_pixel(grad[piece]).reshape(*matrices.shape[:2], self.count)
+            if rows.shape[1] < 2 * self.count:  # one product for each row would be more to add up
+                pixels = math.prod(rows.shape[:2])
+                total = matrices.reshape(pixels, self.width).T @ rows.reshape(pixels, self.count)
+            else:
+                by_row = memory.empty((len(rows), self.width, self.count), grad.dtype)
+                self._multiply(matrices.mT, rows, by_row)
+                total = by_row.sum(0)
+            shares[piece.start] = total
+
+        self.in_pieces(correlate)
+        rows, columns = self.windows.rows, self.windows.columns
+        # In the pieces' order, whichever core finished first, so that a run repeats exactly.
+        total = functools.reduce(np.add, (shares[piece.start] for piece in self.pieces))
+        return total.reshape(rows.window, columns.window, self.windows.channels, self.count)
+
+    def _spread(self, filters: Array, grad: Array) -> Array:
         """Each cell of the filter adds its share to the pixels that it passed over."""
-        windows, rows = self.windows, _by_pixel(grad).reshape(-1, grad.shape[3])
+        windows, shape = self.windows, self.windows.result_shape(self.windows.channels, len(grad))
+        rows = _by_pixel(grad).reshape(math.prod(shape[:3]), self.count)
         order = BY_CHANNEL if self.thin else BY_PIXEL
-        padded = memory.ordered(windows.padded_shape, grad.dtype, order)
+        padded = memory.ordered((len(grad), *windows.padded_shape[1:]), grad.dtype, order)
         padded.fill(0)
-        shape = windows.result_shape(windows.channels)
         if self.thin:  # one product for all the cells, as each alone would be too narrow
-            shares = filters.reshape(self.width, -1) @ rows.T
+            shares = filters.reshape(self.width, self.count) @ rows.T
             shares = shares.reshape(*filters.shape[:3], *shape[1:3], shape[0])
             for cell, pixels in windows.taps():
                 padded[pixels] += shares[cell].transpose(BY_CHANNEL)
@@ -110,3 +148,10 @@ class Unfolding:
                 np.matmul(rows, turned[cell], flat)
                 padded[pixels] += share
         return padded[windows.inside]
+
+    def input_gradient(self, filters: Array, grad: Array) -> Array:
+        windows = self.windows
+        if self.thin and windows.batch < _ROWS:  # its additions run along the batch
+            return self._spread(filters, grad)
+        shape = (windows.batch, windows.rows.size, windows.columns.size, windows.channels)
+        return self._joined(lambda at: self._spread(filters, grad[at]), shape, grad)

@@ -95,8 +95,8 @@ class Windows:
         self.is_padded = self.padded_shape != tuple(image)
         self.inside = (slice(None), *(slice(a.before, a.before + a.size) for a in (rows, columns)))
 
-    def result_shape(self, channels: int) -> tuple[int, ...]:
-        return self.batch, self.rows.steps, self.columns.steps, channels
+    def result_shape(self, channels: int, batch: int | None = None) -> tuple[int, ...]:
+        return self.batch if batch is None else batch, self.rows.steps, self.columns.steps, channels
 
     def pad(self, images: Array, order: Sequence[int] | None = None, filler: Any = 0) -> Array:
         """The images with their margins, in memory of the given order or else of their own."""
@@ -107,7 +107,7 @@ class Windows:
         _, rows, columns = self.inside
         padded[:, : rows.start] = padded[:, rows.stop :] = filler
         padded[:, rows, : columns.start] = padded[:, rows, columns.stop :] = filler
-        padded[self.inside] = images
+        memory.copy_into(padded[self.inside], images)
         return padded
 
     def taps(self) -> Iterator[tuple[tuple[int, int], tuple[slice, ...]]]:

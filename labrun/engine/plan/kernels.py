@@ -13,6 +13,7 @@ from labrun.engine.errors import InvalidArgumentError, OpError, ResourceExhauste
 from labrun.engine.graph import Operation, Tensor
 from labrun.engine.opdef import Kernel
 from labrun.engine.plan.draft import is_handle
+from labrun.engine.plan.sweeping import is_worth_sweeping, swept
 from labrun.engine.static import static_value
 
 _KERNELS_KEPT = 512  # for each node whose shapes change from run to run
@@ -41,7 +42,7 @@ def kernel_of(op: Operation) -> Kernel:
         def kernel(*values: Any, **out: Any) -> Any:
             raise copy.copy(failure)
 
-    return kernel
+    return swept(kernel) if is_worth_sweeping(op) else kernel
 
 
 def _shape_of(value: Any) -> Any:
