@@ -7,6 +7,8 @@ import pytest
 
 import labrun.tf as tf
 from labrun.engine import memory, parallel
+from labrun.engine.plan import emit
+from labrun.engine.plan.kernels import kernel_of
 from tests.engine.harness import Case, table
 
 
@@ -130,3 +132,44 @@ def test_a_block_is_reused_only_when_nothing_refers_to_it():
     assert not any(np.shares_memory(view, other) for other in others)
     del view
     assert memory.empty(shape, dtype).ctypes.data == address
+
+
+@pytest.mark.parametrize("window", [2, 3])
+@pytest.mark.parametrize("wanted", ["pooled", "gradients", "the convolution too"])
+def test_pooling_a_convolution_in_pieces_gives_what_the_whole_does(window, wanted, monkeypatch):
+    numbers, planned = np.random.default_rng(0), set()
+    monkeypatch.setattr(emit, "kernel_of", lambda op: planned.add(op.type) or kernel_of(op))
+    with tf.Graph().as_default():
+        # Small whole numbers: every sum is exact, and many windows have ties.
+        images, filters, bias = (
+            tf.Variable(numbers.integers(-2, 3, shape), dtype=tf.float32)
+            for shape in [(41, 21, 20, 1), (3, 3, 1, 16), (16,)]
+        )
+        convolved = tf.nn.conv2d(images, filters, 1, "SAME")
+        pooled = tf.nn.max_pool(tf.nn.relu(tf.nn.bias_add(convolved, bias)), window, 2, "SAME")
+        fetches = [pooled] + [convolved] * (wanted == "the convolution too")
+        if wanted != "pooled":
+            seed = np.float32(numbers.integers(-2, 3, pooled.shape.as_list()))
+            fetches += tf.gradients(pooled, [images, filters, bias], seed)
+        results = []
+        for rewrite in (False, True):
+            with tf.Session() as session:
+                session.rewrite = rewrite
+                planned.clear()
+                session.run(tf.global_variables_initializer())
+                results.append(session.run(fetches))
+    np.testing.assert_equal(*results)
+    assert "PooledConv2D" in planned
+    assert ("Conv2D" in planned) == (wanted == "the convolution too")
+    assert ("PooledFilterGradient" in planned) == (wanted != "pooled")
+
+
+@pytest.mark.parametrize("shape", [(), (16,), (30, 1, 16), (64, 1, 1, 1), (64, 30, 20, 16)])
+@pytest.mark.parametrize("order", [(0, 1, 2, 3), (1, 2, 0, 3)])
+def test_a_large_elementwise_op_broadcasts_in_any_layout(session, shape, order):
+    numbers = np.random.default_rng(0)
+    large = memory.ordered((64, 30, 20, 16), np.dtype(np.float64), order)
+    large[...], small = numbers.random(large.shape), numbers.random(shape)
+    x, y = tf.placeholder(tf.float64), tf.placeholder(tf.float64)
+    found = session.run([y - (x - y), x > y], {x: large, y: small})
+    np.testing.assert_equal(found, [small - (large - small), large > small])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,15 +10,16 @@ import numpy as np
 from labrun.engine import memory, shapes
 from labrun.engine.graph import Tensor
 from labrun.engine.opdef import FLOAT, Gradients, Kernel, OpDef, Spec
-from labrun.engine.ops.pool import MaxPool
+from labrun.engine.ops.pool import MaxPool, Unpool
+from labrun.engine.ops.pooled_conv import PooledConv2D, PooledFilterGradient
 from labrun.engine.ops.shape import shape
 from labrun.engine.ops.spectral import Spectral
 from labrun.engine.ops.unfolding import Unfolding
-from labrun.engine.ops.windows import BY_PIXEL, Windows, image_dims, result_sizes
+from labrun.engine.ops.windows import Windows, image_dims, result_sizes
 from labrun.engine.shapes import Dims
 from labrun.engine.static import described_shape
 
-_TOO_LARGE_TO_KEEP = 1 << 22  # elements; more do not stay in the processor's cache
+_LARGE = 1 << 18  # elements; so many do not stay in a core's own cache
 
 
 class Convolution(OpDef, family=True):
@@ -59,8 +60,12 @@ class Convolution(OpDef, family=True):
         images, filters = self.sides()
         return Windows(self.attrs, images, filters[:2])
 
-    def unfolding(self) -> Unfolding:
-        return Unfolding(self.windows(), self.sides()[1][3])
+    def unfolding(self, joined: bool = True) -> Unfolding:
+        return Unfolding(self.windows(), self.sides()[1][3], joined)
+
+    def is_large(self, convolved: Tensor) -> bool:
+        known = all(map(shapes.is_known, self.sides()))
+        return known and (shapes.size(convolved.dims) or 0) >= _LARGE
 
     def spectral(self) -> Spectral | None:
         if self.depthwise or not all(map(shapes.is_known, self.sides())):
@@ -94,37 +99,9 @@ class Conv2D(Convolution):
         return [self.of_images(images, filters, *grads), self.of_filters(images, filters, *grads)]
 
     def simplify_consumer(self, consumer: OpDef) -> Sequence[Tensor] | None:
-        is_large = (shapes.size(self.output.dims) or 0) >= _TOO_LARGE_TO_KEEP
-        if type(consumer) is not MaxPool or self.depthwise or not is_large:
+        if type(consumer) is not MaxPool or self.depthwise or not self.is_large(self.output):
             return None
-        return [PooledConv2D.apply(self.output, *self.inputs, **consumer.attrs)]
-
-
-class PooledConv2D(MaxPool, family=True):
-    """A convolution's pooling. If nothing later needs the convolution, it is never held whole."""
-
-    signature = "convolved, input, filter"
-    simplify = OpDef.simplify
-
-    def needed_inputs(self, used: Collection[Tensor]) -> Sequence[Tensor]:
-        return self.inputs[:1] if self.inputs[0] in used else self.inputs[1:]
-
-    def kernel(self) -> Kernel:
-        pool, windows, shape = super().kernel(), self.windows(self.shape()), self.output_shape
-        unfolding: Unfolding = self.inputs[0].op.definition.unfolding()
-
-        def pooled(convolved: Any, images: Any, filters: Any) -> Any:
-            if convolved is not None:
-                return pool(convolved)
-            result = memory.ordered(shape, images.dtype, BY_PIXEL)
-
-            def on(piece: slice) -> None:
-                self.pool(windows, unfolding.convolve_piece(images[piece], filters), result[piece])
-
-            unfolding.in_pieces(on)
-            return result
-
-        return pooled
+        return PooledConv2D.apply_all(self.output, *self.inputs, **consumer.attrs)[:1]
 
 
 class Conv2DBackpropInput(Convolution):
@@ -171,8 +148,15 @@ class Conv2DBackpropFilter(Convolution):
         return [self.of_images(images, grads[0], grad), None, self.convolve(images, grads[0])]
 
     def simplify(self) -> Sequence[Tensor] | None:
-        spectral = self.spectral()
-        return [spectral.filter_gradient(self.inputs[0], self.inputs[2])] if spectral else None
+        (images, _, grad), spectral = self.inputs, self.spectral()
+        if spectral:
+            return [spectral.filter_gradient(images, grad)]
+        # Only a first layer has thin images, and it seldom needs `grad` for anything else.
+        is_pooled = isinstance(grad.op.definition, Unpool) and not self.depthwise
+        if is_pooled and self.is_large(grad) and self.unfolding().thin:
+            pooled = grad.op.inputs[2:]
+            return [PooledFilterGradient.apply(images, grad, *pooled, convolution=self)]
+        return None
 
 
 # Depthwise: each channel has filters of its own, so there is no product of matrices to make.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -74,12 +74,43 @@ def _is_tiling(windows: Windows) -> bool:
     return all(a.stride == a.window and a.reach >= a.before + a.size for a in axes)
 
 
-def _spreading(windows: Windows, like: Array) -> Array:
+def _spreading(windows: Windows, like: Array, dtype: np.dtype[Any]) -> Array:
     """Room for the gradient of the padded images; zeros unless each pixel is written once."""
-    padded = memory.ordered(windows.padded_shape, like.dtype, memory.order_of(like))
+    shape = (len(like), *windows.padded_shape[1:])
+    padded = memory.ordered(shape, dtype, memory.order_of(like))
     if not _is_tiling(windows):
         padded.fill(0)
     return padded
+
+
+def room_for_winners(windows: Windows, largest: Array) -> Array:
+    """A flag for each window and each of its cells: [batch, height, width, channels, cells]."""
+    shape = (*largest.shape, windows.rows.window * windows.columns.window)
+    return memory.ordered(shape, np.dtype(bool), (4, *memory.order_of(largest)))
+
+
+def find_winners(windows: Windows, images: Array, largest: Array, out: Array) -> Array:
+    """Flag the first of the largest pixels in each window."""
+    padded, taken = windows.pad(images, filler=-np.inf), out[..., -1]
+    taken[...] = False
+    for cell, (_, pixels) in enumerate([*windows.taps()][:-1]):
+        wins = np.equal(padded[pixels], largest, out[..., cell])
+        taken |= np.greater(wins, taken, wins)
+    np.invert(taken, taken)
+    return out
+
+
+def unpool(windows: Windows, winners: Array, grad: Array, spread: Array | None = None) -> Array:
+    """Give each window's gradient to its winner. By its bits: infinity times zero is not zero."""
+    own = memory.like(winners[..., 0], grad.dtype)
+    memory.copy_into(own, grad)
+    spread = _spreading(windows, own, own.dtype) if spread is None else spread
+    tiling = _is_tiling(windows)
+    for cell, (_, pixels) in enumerate(windows.taps()):
+        share = np.multiply(bits(own), winners[..., cell], bits(spread[pixels]) if tiling else None)
+        if not tiling:
+            spread[pixels] += share.view(grad.dtype)
+    return spread[windows.inside]
 
 
 def _before_bias(tensor: Tensor) -> tuple[Tensor, Tensor] | None:
@@ -125,27 +156,22 @@ class MaxPoolGrad(Pooling):
     def kernel(self) -> Kernel:
         windows = self.windows(self.shape())
         parts = _images_at_a_time(windows)
-        tiling, taps = _is_tiling(windows), [pixels for _, pixels in windows.taps()]
 
-        def route(images: Any, largest: Any, grad: Any, spread: Any) -> None:
-            padded = windows.pad(images, filler=-np.inf)
-            left, wins = memory.like(largest, grad.dtype), memory.like(largest, np.dtype(bool))
-            left[...] = grad
-            for pixels in taps[:-1]:
-                np.equal(padded[pixels], largest, wins)
-                # By their bits, since infinity times zero is not zero.
-                share = np.multiply(bits(left), wins, bits(spread[pixels]) if tiling else None)
-                np.bitwise_xor(bits(left), share, bits(left))
-                if not tiling:
-                    spread[pixels] += share.view(grad.dtype)
-            spread[taps[-1]] = left if tiling else spread[taps[-1]] + left
+        def route(images: Any, largest: Any, grad: Any, winners: Any = None) -> Any:
+            spread = _spreading(windows, images if winners is None else winners[..., 0], grad.dtype)
 
-        def route_all(*arrays: Any) -> Any:
-            spread = _spreading(windows, arrays[0])
-            parallel.for_each(lambda part: route(*[x[part] for x in (*arrays, spread)]), parts)
+            def on(part: slice) -> None:
+                if winners is None:
+                    room = room_for_winners(windows, largest[part])
+                    found = find_winners(windows, images[part], largest[part], room)
+                else:
+                    found = winners[part]
+                unpool(windows, found, grad[part], spread[part])
+
+            parallel.for_each(on, parts)
             return spread[windows.inside]
 
-        return route_all
+        return route
 
     def gradient(self, *grads: Any) -> Gradients:
         return [None, None, MaxPoolGradGrad.apply(*self.inputs[:2], grads[0], **self.attrs)]
@@ -155,10 +181,15 @@ class MaxPoolGrad(Pooling):
 
     def simplify(self) -> Sequence[Tensor] | None:
         parts = _before_bias(self.inputs[0])  # a bias does not move a window's largest pixel
-        return parts and [self._routed(parts[0], self.inputs[2])]
+        if parts:
+            return [self._routed(parts[0], self.inputs[2])]
+        pool = self.inputs[1].op
+        if isinstance(pool.definition, MaxPool) and len(pool.outputs) == 2:  # the second: winners
+            return [Unpool.apply(*self.inputs, pool.outputs[1], **self.attrs)]
+        return None
 
     def simplify_consumer(self, consumer: OpDef) -> Sequence[Tensor] | None:
-        images, largest, grad = self.inputs
+        images, largest, grad = self.inputs[:3]
         # relu_grad(route(g)) -> route(relu_grad(g))
         after_relu = isinstance(images.op.definition, Relu)
         if after_relu and type(consumer) is ReluGrad and consumer.inputs[1] is images:
@@ -168,6 +199,16 @@ class MaxPoolGrad(Pooling):
         if dims is not None and len(dims) <= 1:
             return [SumToShape.apply(grad, consumer.inputs[1])]
         return None
+
+
+class Unpool(MaxPoolGrad, family=True):
+    """The same from winners that the pooling has flagged, so that its images can be let go."""
+
+    signature = "orig_input, orig_output, grad, winners:bool"
+    simplify = OpDef.simplify
+
+    def needed_inputs(self, used: Collection[Tensor]) -> Sequence[Tensor]:
+        return self.inputs[2:]
 
 
 class MaxPoolGradGrad(Pooling):
@@ -220,7 +261,7 @@ class AvgPoolGrad(Pooling):
 
         def spread_evenly(grad: Any) -> Any:
             share = grad * shares
-            spread = _spreading(windows, share)
+            spread = _spreading(windows, share, share.dtype)
             for _, pixels in windows.taps():
                 spread[pixels] = share if tiling else spread[pixels] + share
             return spread[windows.inside]

@@ -29,24 +29,26 @@ def _by_pixel(images: Array) -> Array:
 
 
 class Unfolding:
-    def __init__(self, windows: Windows, count: int) -> None:
-        """For `count` filters."""
+    def __init__(self, windows: Windows, count: int, joined: bool) -> None:
+        """For `count` filters. Without `joined`, the caller uses each piece and drops it."""
         self.windows, self.count = windows, count
         rows, columns = windows.rows, windows.columns
         self.width = rows.window * columns.window * windows.channels  # of an unfolded window
         is_dilated = rows.dilation * columns.dilation > 1
         self.thin = columns.window * windows.channels < _SHORTEST_RUN or is_dilated
-        self.pieces = parallel.pieces(windows.batch, 1, self._images_at_a_time())
+        self.pieces = parallel.pieces(windows.batch, 1, self._images_at_a_time(joined))
         # A lone piece has all the cores to itself.
         self._multiply = products if len(self.pieces) == 1 else np.matmul
 
-    def _images_at_a_time(self) -> int:
+    def _images_at_a_time(self, joined: bool) -> int:
         batch, height, width, count = self.windows.result_shape(self.count)
         pixels, held = height * width, self.width // (1 if self.thin else self.windows.rows.window)
         work = pixels * self.width * count  # for each image
-        if not work or (self.thin and batch * pixels * (held + count) <= _LARGEST_PIECE):
+        if not work or (joined and self.thin and batch * pixels * (held + count) <= _LARGEST_PIECE):
             return max(batch, 1)  # joining thin pieces would take as long as making them
         wanted = max(_ROWS // width, _WORTH_SHARING // work)
+        if self.thin:  # each numpy call must be long, or the cores wait for the interpreter
+            wanted = min(8 * parallel.PIECE // (pixels * count), batch // 2)
         if batch * work > 16 * _WORTH_SHARING:
             wanted = min(wanted, batch // 2)
         return max(min(wanted, _LARGEST_PIECE // (pixels * held)), 1)
@@ -109,16 +111,19 @@ class Unfolding:
         return self._joined(lambda at: self.convolve_piece(images[at], filters), shape, images)
 
     def filter_gradient(self, images: Array, grad: Array) -> Array:
+        return self.filter_gradient_from(images, grad.__getitem__)
+
+    def filter_gradient_from(self, images: Array, grad_of: Callable[[slice], Array]) -> Array:
         shares: dict[int, Array] = {}
 
         def correlate(piece: slice) -> None:
             matrices = self._unfolded(images[piece])
-            rows = _by_pixel(grad[piece]).reshape(*matrices.shape[:2], self.count)
+            rows = _by_pixel(grad_of(piece)).reshape(*matrices.shape[:2], self.count)
             if rows.shape[1] < 2 * self.count:  # one product for each row would be more to add up
                 pixels = math.prod(rows.shape[:2])
                 total = matrices.reshape(pixels, self.width).T @ rows.reshape(pixels, self.count)
             else:
-                by_row = memory.empty((len(rows), self.width, self.count), grad.dtype)
+                by_row = memory.empty((len(rows), self.width, self.count), rows.dtype)
                 self._multiply(matrices.mT, rows, by_row)
                 total = by_row.sum(0)
             shares[piece.start] = total
