@@ -164,11 +164,11 @@ def test_pooling_a_convolution_in_pieces_gives_what_the_whole_does(window, wante
     assert ("PooledFilterGradient" in planned) == (wanted != "pooled")
 
 
-@pytest.mark.parametrize("shape", [(), (16,), (30, 1, 16), (64, 1, 1, 1), (64, 30, 20, 16)])
+@pytest.mark.parametrize("shape", [(), (16,), (30, 1, 16), (64, 1, 1, 1), (64, 30, 36, 16)])
 @pytest.mark.parametrize("order", [(0, 1, 2, 3), (1, 2, 0, 3)])
 def test_a_large_elementwise_op_broadcasts_in_any_layout(session, shape, order):
     numbers = np.random.default_rng(0)
-    large = memory.ordered((64, 30, 20, 16), np.dtype(np.float64), order)
+    large = memory.ordered((64, 30, 36, 16), np.dtype(np.float64), order)
     large[...], small = numbers.random(large.shape), numbers.random(shape)
     x, y = tf.placeholder(tf.float64), tf.placeholder(tf.float64)
     found = session.run([y - (x - y), x > y], {x: large, y: small})

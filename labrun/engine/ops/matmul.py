@@ -20,6 +20,7 @@ from labrun.engine.values import Array
 # In multiplications: below the first a product is small, from the second BLAS shares it out well.
 _SMALL, _LARGE = 1 << 20, 1 << 26
 _DEEP = 1024  # terms in each sum
+_FEW = 48  # columns, such as a softmax lays out by column for its own sake
 
 
 def products(a: Array, b: Array, out: Array) -> None:
@@ -88,7 +89,7 @@ class BatchMatMulV2(OpDef):
             a, b = a.mT if flip_a else a, b.mT if flip_b else b
             if not large:
                 return np.matmul(a, b)
-            by_column = batched and a.strides[0] < a.strides[1]
+            by_column = batched and inner > _FEW and a.strides[0] < a.strides[1]
             turned = by_column or deep
             result = memory.ordered(dims, dtype, (1, 0)) if turned else memory.empty(dims, dtype)
             products(a, b, result)

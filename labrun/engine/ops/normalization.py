@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from labrun.engine import memory, shapes
+from labrun.engine import memory, parallel, shapes
 from labrun.engine.graph import Tensor
 from labrun.engine.opdef import FLOAT, Gradients, Kernel, OpDef, Spec
 from labrun.engine.ops.broadcast import sum_like
@@ -29,6 +29,7 @@ class _Rows:
         most = max(min(self.count, _WIDEST_ROW // max(self.channels, 1)), 1)
         self.pixels = next(n for n in range(most, 0, -1) if self.count % n == 0)
         self.shape = (self.count // self.pixels, self.pixels * self.channels)
+        self._blocks = parallel.pieces(*self.shape, 2 * parallel.PIECE)
         self._sum = summer(self.shape, [0], self.shape[1:], dtype)
 
     def spread(self, per_channel: Any) -> Any:
@@ -41,18 +42,26 @@ class _Rows:
         return self._gathered(self._sum(x.reshape(self.shape)))
 
     def dot(self, x: Any, y: Any) -> Any:
-        return self._gathered(np.einsum("ij,ij->j", x.reshape(self.shape), y.reshape(self.shape)))
+        x, y = x.reshape(self.shape), y.reshape(self.shape)
+        sums = np.empty((len(self._blocks), self.shape[1]), x.dtype)
 
-    def apply(self, function: Any, x: Any, per_channel: Any) -> Any:
-        result = memory.empty(x.shape, x.dtype)
-        function(x.reshape(self.shape), self.spread(per_channel), result.reshape(self.shape))
+        def on(number: int) -> None:
+            block = self._blocks[number]
+            np.einsum("ij,ij->j", x[block], y[block], out=sums[number])
+
+        parallel.for_each(on, range(len(sums)))
+        return self._gathered(sums.sum(0))
+
+    def in_blocks(self, function: Any, *arrays: Any) -> Any:
+        """A new array that `function(out, *rows)` fills, a block at a time on each core."""
+        result = memory.empty(arrays[0].shape, arrays[0].dtype)
+        tables = [x.reshape(self.shape) for x in (result, *arrays)]
+        parallel.for_each(lambda block: function(*[x[block] for x in tables]), self._blocks)
         return result
 
     def affine(self, x: Any, scale: Any, offset: Any) -> Any:
-        result = self.apply(np.multiply, x, scale)
-        rows = result.reshape(self.shape)
-        rows += self.spread(offset)
-        return result
+        a, b = self.spread(scale), self.spread(offset)
+        return self.in_blocks(lambda out, x: np.add(np.multiply(x, a, out), b, out), x)
 
 
 def _in_memory_order(kernel: Kernel) -> Kernel:
@@ -113,9 +122,14 @@ class ChannelBlend(OpDef):
         rows = _Rows(self.shape(), self.dtype.numpy)
 
         def blend(x: Any, y: Any, a: Any, b: Any, c: Any) -> Any:
-            result = rows.affine(x, a, c)
-            result += rows.apply(np.multiply, y, b)
-            return result
+            a, b, c = map(rows.spread, (a, b, c))
+
+            def fill(out: Any, x: Any, y: Any) -> None:
+                np.multiply(x, a, out)
+                out += c
+                out += y * b
+
+            return rows.in_blocks(fill, x, y)
 
         return _in_memory_order(blend)
 
@@ -160,7 +174,8 @@ class FusedBatchNormV3(OpDef):
 
         def train(x: Any, scale: Any, offset: Any, *moving: Any) -> Any:
             mean = rows.sum(x) / rows.count
-            centred = rows.apply(np.subtract, x, mean)
+            centre = rows.spread(mean)
+            centred = rows.in_blocks(lambda out, x: np.subtract(x, centre, out), x)
             variance = rows.dot(centred, centred) / rows.count
             inverse = 1 / np.sqrt(variance + epsilon)
             y = rows.affine(centred, scale * inverse, offset)

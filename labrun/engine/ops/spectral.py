@@ -27,7 +27,7 @@ from labrun.engine.ops.shape import reshape
 from labrun.engine.ops.windows import BY_PIXEL, Axis, Windows
 from labrun.engine.values import Array
 
-_GAIN_NEEDED = 2.2  # its small products run less efficiently than one large one
+_GAIN_NEEDED = 1.6  # its small products run less efficiently than one large one
 _SMALLEST = 1 << 24  # multiplications; below this, the direct way is quick enough
 _LARGEST_SPECTRUM = 1 << 24  # elements
 _NOISE = 3e-6  # the rounding error of the transforms, relative to the largest value of a plane

@@ -11,7 +11,7 @@ from labrun.engine import memory, parallel, shapes
 from labrun.engine.graph import Operation
 from labrun.engine.opdef import Kernel
 
-_SWEPT_FROM = 3 * parallel.PIECE  # elements; a plan always gives so large a result its `out`
+_SWEPT_FROM = 8 * parallel.PIECE  # elements; a plan always gives so large a result its `out`
 
 
 def is_worth_sweeping(op: Operation) -> bool:
