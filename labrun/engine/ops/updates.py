@@ -21,7 +21,7 @@ from labrun.engine.ops.state import Cell, Update
 from labrun.engine.values import Array
 
 _BLOCK, _SHARED_BLOCK = 1 << 16, 1 << 18  # elements
-_SHARED_FROM = 1 << 20  # a smaller variable is done before a second core could help much
+_SHARED_FROM = 1 << 18  # a smaller variable is done before a second core could help much
 # A decaying slot ends in numbers so small that processors slow down on them. TensorFlow has the
 # processor flush those to zero; here they are cleared every so many steps, before they get there.
 _CLEAR_EVERY, _NEGLIGIBLE = 64, 1e-32
@@ -63,7 +63,7 @@ class Rule(Update, family=True):
         at, update, settings = self.gradient_at - slots, self.update, self.settings
         steps, count = itertools.count(1), math.prod(shape)
         shared = count >= _SHARED_FROM
-        blocks = parallel.pieces(count, 1, _SHARED_BLOCK if shared else _BLOCK)
+        blocks = parallel.pieces(count, 1, min(count // 2, _SHARED_BLOCK) if shared else _BLOCK)
 
         def apply(*inputs: Any) -> None:
             arrays, scalars = [cell.read() for cell in inputs[:slots]], list(inputs[slots:])
