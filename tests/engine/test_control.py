@@ -299,3 +299,11 @@ def test_sequences_of_unlike_lengths_are_refused(session):
     a, b = tf.placeholder(tf.float32), tf.placeholder(tf.float32)
     with pytest.raises(tf.errors.InvalidArgumentError, match="Expected 2 steps"):
         session.run(tf.map_fn(sum, (a, b), tf.float32), {a: [1, 2], b: [1, 2, 3]})
+
+
+def test_tensor_arrays_made_from_one_do_not_see_each_others_items(session):
+    x = tf.placeholder(tf.float32, [])
+    start = tf.TensorArray(tf.float32, 3, element_shape=[]).write(0, x)
+    stacks = [a.stack() for a in (start.write(1, 2 * x), start.write(1, 3 * x).write(2, x), start)]
+    found, slope = session.run([stacks, tf.gradients(stacks, x)[0]], {x: 1})
+    assert np.array_equal(found, [[1, 2, 0], [1, 3, 1], [1, 0, 0]]) and slope == 9

@@ -20,12 +20,22 @@ from labrun.engine.values import Array
 
 
 class Items:
-    """A list's value. Its arrays are its own, and nothing writes to them."""
+    """A list's value. Its arrays are its own, and nothing writes to them.
+
+    A longer list goes on in the same dict, of which this one sees only the entries it was made
+    with. A loop that writes an item at each step then copies nothing.
+    """
 
     shape = ()
 
     def __init__(self, arrays: dict[int, Array], size: int = 0, grows: bool = True) -> None:
-        self.arrays, self.size, self.grows = arrays, size, grows
+        self._shared, self._count, self.size, self.grows = arrays, len(arrays), size, grows
+
+    @property
+    def arrays(self) -> dict[int, Array]:
+        if len(self._shared) > self._count:
+            self._shared = dict(itertools.islice(self._shared.items(), self._count))
+        return self._shared
 
     @staticmethod
     def of(value: Any) -> Items:
@@ -34,8 +44,10 @@ class Items:
         return value if isinstance(value, Items) else Items({})
 
     def __add__(self, other: Any) -> Items:
-        total = dict(self.arrays)
-        for index, array in Items.of(other).arrays.items():
+        few, total = sorted((self.arrays, Items.of(other).arrays), key=len)
+        if any(index in total for index in few):
+            total = dict(total)
+        for index, array in few.items():
             total[index] = total[index] + array if index in total else array
         return Items(total)
 
@@ -44,7 +56,7 @@ class Items:
     def written(self, indices: Sequence[int], arrays: Sequence[Any]) -> Items:
         if len(indices) != len(arrays):
             raise ValueError(f"Expected {len(indices)} items to write, found {len(arrays)}.")
-        held = dict(self.arrays)
+        held = self.arrays
         for index, array in zip(indices, arrays, strict=True):
             if index < 0 or (index >= self.size and not self.grows):
                 raise ValueError(
