@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import math
+import os
 import sys
 import threading
 from collections.abc import Sequence
@@ -24,8 +25,18 @@ _ALIGNMENT = 64
 
 Entry = tuple[Array, int]  # a block, and its aligned start
 _blocks: dict[int, list[Entry]] = {}  # by size
-_lock = threading.Lock()
+_lock = threading.RLock()  # a signal handler may run a step in the middle of another
 _held = 0
+
+
+def _unlock() -> None:
+    """A forked child lacks the thread that may have held the lock."""
+    global _lock
+    _lock = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unlock)
 
 # Smaller arrays come from the heap. glibc returns its free top to the system at every step,
 # unless it has once seen a large block freed.

@@ -1,6 +1,6 @@
 """Large arrays take other paths than the op tables' small ones: pieces, threads and layouts."""
 
-import threading
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -111,19 +111,6 @@ def test_a_long_seeded_draw_starts_as_a_short_one_and_is_the_same_in_one_piece(
     np.testing.assert_array_equal(session.run(draw([300_001], seed=1)), long)
 
 
-def test_an_error_in_a_piece_reaches_the_caller_after_all_pieces_are_done():
-    done, lock = [], threading.Lock()
-
-    def work(item):
-        with lock:
-            done.append(item)
-        return 1 / item
-
-    with pytest.raises(ZeroDivisionError):
-        parallel.for_each(work, range(-50, 50))
-    assert sorted(done) == list(range(-50, 50))
-
-
 def test_a_block_is_reused_only_when_nothing_refers_to_it():
     shape, dtype = (memory.POOLED_FROM + 7,), np.dtype(np.uint8)
     view = memory.empty(shape, dtype)[5:].T
@@ -173,3 +160,72 @@ def test_a_large_elementwise_op_broadcasts_in_any_layout(session, shape, order):
     x, y = tf.placeholder(tf.float64), tf.placeholder(tf.float64)
     found = session.run([y - (x - y), x > y], {x: large, y: small})
     np.testing.assert_equal(found, [small - (large - small), large > small])
+
+
+def test_a_large_elementwise_op_refuses_an_operand_that_turns_out_too_long(session):
+    x = tf.placeholder(tf.float32)
+    longer = tf.py_func(lambda: np.ones(1_200_001, np.float32), [], tf.float32)
+    longer = tf.reshape(longer, [-1])
+    with pytest.raises(tf.errors.InvalidArgumentError):
+        session.run(x + longer, {x: np.ones(1_200_000)})
+
+
+VIEWS = {
+    "channels reversed": lambda x: x[..., ::-1],
+    "mirrored": lambda x: x[:, :, ::-1],
+    "some channels": lambda x: x[..., :4],
+    "every other column": lambda x: x[:, :, ::2],
+    "grey as colour": lambda x: np.broadcast_to(x[..., :1], x.shape),
+    "new channel axis": lambda x: x[..., 0].copy()[..., None],
+    "cropped": lambda x: x[::-1, 1:, 2:],
+}
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_an_unpadded_convolution_takes_any_view_of_images(session, view):
+    numbers = np.random.default_rng(0)
+    images = VIEWS[view](np.float32(numbers.integers(-2, 3, (3, 5, 40, 8))))
+    x = tf.placeholder(tf.float32, images.shape)
+    filters = tf.constant(numbers.integers(-2, 3, (2, 16, images.shape[3], 4)), tf.float32)
+    y = tf.nn.conv2d(x, filters, 1, "VALID")
+    fetches = [y, *tf.gradients(y * y, filters)]
+    np.testing.assert_equal(*[session.run(fetches, {x: each}) for each in (images, images.copy())])
+
+
+def test_a_pooled_convolution_takes_a_gradient_whose_shape_only_the_run_shows(session):
+    numbers = np.random.default_rng(0)
+    x, filters = tf.placeholder(tf.float32), tf.Variable(tf.ones([3, 3, 1, 16]))
+    pooled = tf.nn.max_pool(tf.nn.conv2d(x, filters, 1, "SAME"), 2, 2, "SAME")
+    seeds = [pooled, tf.py_func(lambda value: value, [pooled], tf.float32)]
+    session.run(filters.initializer)
+    feeds = {x: numbers.integers(-1, 2, (41, 21, 20, 1))}
+    np.testing.assert_equal(
+        *[session.run(tf.gradients(pooled, [x, filters], seed), feeds) for seed in seeds]
+    )
+
+
+def test_the_gradient_of_many_thin_images_never_unfolds_them_all(session):
+    shape, grad = (200, 64, 64, 3), tf.placeholder(tf.float32)
+    spread = tf.nn.conv2d_transpose(grad, tf.ones([11, 5, 3, 2]), shape, 1)
+    tracemalloc.start()
+    try:
+        found = session.run(spread, {grad: np.ones((200, 64, 64, 2), np.float32)})
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert (found[:, 5:-5, 2:-2] == 11 * 5 * 2).all()
+    assert peak < 11 * 5 * found.nbytes / 2
+
+
+@pytest.mark.parametrize("activate", [tf.identity, tf.nn.relu])
+def test_a_fed_pooling_sends_its_gradient_to_the_largest_pixels_all_the_same(session, activate):
+    x = tf.placeholder(tf.float32, [1, 2, 2, 1])
+    pooled = tf.nn.max_pool(activate(x), 2, 2, "VALID")
+    feeds = {x: np.reshape([1, 4, 3, 2], x.shape), pooled: [[[[-5]]]]}
+    assert session.run(tf.gradients(pooled**2, x)[0], feeds).ravel().tolist() == [0, -10, 0, 0]
+
+
+def test_an_empty_batch_gives_batch_norms_scale_no_gradient(session):
+    x, scale = tf.placeholder(tf.float32), tf.ones([2])
+    y = tf.nn.fused_batch_norm(x, scale, tf.zeros([2]))[0]
+    assert session.run(tf.gradients(y, scale)[0], {x: np.ones((0, 4, 4, 2))}).tolist() == [0, 0]

@@ -43,14 +43,11 @@ class _Rows:
 
     def dot(self, x: Any, y: Any) -> Any:
         x, y = x.reshape(self.shape), y.reshape(self.shape)
-        sums = np.empty((len(self._blocks), self.shape[1]), x.dtype)
 
-        def on(number: int) -> None:
-            block = self._blocks[number]
-            np.einsum("ij,ij->j", x[block], y[block], out=sums[number])
+        def term(block: slice) -> Any:
+            return np.einsum("ij,ij->j", x[block], y[block])
 
-        parallel.for_each(on, range(len(sums)))
-        return self._gathered(sums.sum(0))
+        return self._gathered(parallel.total(parallel.for_each, term, self._blocks))
 
     def in_blocks(self, function: Any, *arrays: Any) -> Any:
         """A new array that `function(out, *rows)` fills, a block at a time on each core."""
@@ -177,7 +174,8 @@ class FusedBatchNormV3(OpDef):
             centre = rows.spread(mean)
             centred = rows.in_blocks(lambda out, x: np.subtract(x, centre, out), x)
             variance = rows.dot(centred, centred) / rows.count
-            inverse = 1 / np.sqrt(variance + epsilon)
+            # An empty batch has no variance, but must not give the scale a gradient of NaN.
+            inverse = 1 / np.sqrt(variance + epsilon) if rows.count else np.zeros_like(variance)
             y = rows.affine(centred, scale * inverse, offset)
             return y, mean, variance * correction, centred, inverse, np.empty(0, dtype)
 

@@ -180,11 +180,15 @@ class MaxPoolGrad(Pooling):
         return MaxPoolGrad.apply(images, MaxPool.apply(images, **self.attrs), grad, **self.attrs)
 
     def simplify(self) -> Sequence[Tensor] | None:
-        parts = _before_bias(self.inputs[0])  # a bias does not move a window's largest pixel
-        if parts:
-            return [self._routed(parts[0], self.inputs[2])]
-        pool = self.inputs[1].op
-        if isinstance(pool.definition, MaxPool) and len(pool.outputs) == 2:  # the second: winners
+        images, largest, grad = self.inputs
+        if parts := _before_bias(images):  # a bias does not move a window's largest pixel
+            return [self._routed(parts[0], grad)]
+        if largest is not MaxPool.apply(images, **self.attrs):  # if fed, it may be anything
+            return [self._routed(images, grad)]
+        pool = largest.op
+        has_winners = isinstance(pool.definition, MaxPool) and len(pool.outputs) == 2
+        # A kernel that is made as the run shows its shapes would need the images for theirs.
+        if has_winners and shapes.is_known(grad.dims):
             return [Unpool.apply(*self.inputs, pool.outputs[1], **self.attrs)]
         return None
 

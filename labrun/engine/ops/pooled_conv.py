@@ -10,7 +10,7 @@ import math
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from labrun.engine import dtypes, memory
+from labrun.engine import dtypes, memory, parallel
 from labrun.engine.graph import Tensor
 from labrun.engine.opdef import Kernel, OpDef, Spec
 from labrun.engine.ops.pool import MaxPool, find_winners, room_for_winners, unpool
@@ -49,7 +49,7 @@ class PooledConv2D(MaxPool, family=True):
                 if finds_winners:
                     find_winners(windows, piece, largest[at], winners[at])
 
-            unfolding.in_pieces(on)
+            parallel.for_each_product(on, unfolding.pieces)
             return largest, winners
 
         return pooled

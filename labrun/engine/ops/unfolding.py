@@ -5,7 +5,6 @@ A core takes a few images at a time through all of that, so that they stay in it
 
 from __future__ import annotations
 
-import functools
 import math
 from collections.abc import Callable
 
@@ -20,12 +19,17 @@ from labrun.engine.values import Array
 _SHORTEST_RUN = 16  # with fewer adjacent values in a window, copy along the batch instead
 _ROWS = 350  # of a product; with fewer, BLAS spends too long on preparing the filters
 _WORTH_SHARING = 1 << 22  # multiplications in a piece
-_LARGEST_PIECE = 1 << 22  # elements
+_LARGEST_PIECE, _LARGEST_WHOLE = 1 << 22, 1 << 25  # elements
 
 
 def _by_pixel(images: Array) -> Array:
     """[height, width, batch, channels], contiguous."""
     return np.ascontiguousarray(images.transpose(BY_PIXEL))
+
+
+def _has_plain_rows(images: Array) -> bool:
+    """Whether a row's pixels are one run of memory, unlike those of `images[..., ::-1]`."""
+    return images[:1, :1].flags.c_contiguous
 
 
 class Unfolding:
@@ -53,17 +57,11 @@ class Unfolding:
             wanted = min(wanted, batch // 2)
         return max(min(wanted, _LARGEST_PIECE // (pixels * held)), 1)
 
-    def in_pieces(self, function: Callable[[slice], object]) -> None:
-        if len(self.pieces) == 1:
-            function(self.pieces[0])
-        else:
-            parallel.for_each_product(function, self.pieces)
-
     def _joined(self, make: Callable[[slice], Array], shape: tuple[int, ...], like: Array) -> Array:
         if len(self.pieces) == 1:
             return make(self.pieces[0])
         whole = memory.ordered(shape, like.dtype, BY_PIXEL)
-        self.in_pieces(lambda piece: np.copyto(whole[piece], make(piece)))
+        parallel.for_each_product(lambda piece: np.copyto(whole[piece], make(piece)), self.pieces)
         return whole
 
     def _copied(self, view: Array) -> Array:
@@ -77,6 +75,8 @@ class Unfolding:
         """For each row of the result, a matrix of its windows: [rows, columns * batch, width]."""
         rows, columns = self.windows.rows, self.windows.columns
         padded = self.windows.pad(images, BY_CHANNEL if self.thin else BY_IMAGE)
+        if not self.thin and not _has_plain_rows(padded):
+            padded = padded.copy()
         batch, height, _, channels = padded.shape
         image, down, across, channel = padded.strides
         if self.thin:
@@ -90,7 +90,7 @@ class Unfolding:
         # For each column of the result, the strip of each image that its windows go down.
         # In a copy of those each window is one run of memory, so the windows can overlap.
         shape = (columns.steps, batch, height, columns.window * channels)
-        strips = as_strided(padded, shape, (across * columns.stride, image, down, channel))
+        strips = as_strided(padded, shape, (across * columns.stride, image, down, padded.itemsize))
         strips = self._copied(strips)
         _, strip, step, cell = strips.strides
         return as_strided(
@@ -114,24 +114,18 @@ class Unfolding:
         return self.filter_gradient_from(images, grad.__getitem__)
 
     def filter_gradient_from(self, images: Array, grad_of: Callable[[slice], Array]) -> Array:
-        shares: dict[int, Array] = {}
-
-        def correlate(piece: slice) -> None:
+        def correlate(piece: slice) -> Array:
             matrices = self._unfolded(images[piece])
             rows = _by_pixel(grad_of(piece)).reshape(*matrices.shape[:2], self.count)
             if rows.shape[1] < 2 * self.count:  # one product for each row would be more to add up
                 pixels = math.prod(rows.shape[:2])
-                total = matrices.reshape(pixels, self.width).T @ rows.reshape(pixels, self.count)
-            else:
-                by_row = memory.empty((len(rows), self.width, self.count), rows.dtype)
-                self._multiply(matrices.mT, rows, by_row)
-                total = by_row.sum(0)
-            shares[piece.start] = total
+                return matrices.reshape(pixels, self.width).T @ rows.reshape(pixels, self.count)
+            by_row = memory.empty((len(rows), self.width, self.count), rows.dtype)
+            self._multiply(matrices.mT, rows, by_row)
+            return np.asarray(by_row.sum(0))
 
-        self.in_pieces(correlate)
+        total: Array = parallel.total(parallel.for_each_product, correlate, self.pieces)
         rows, columns = self.windows.rows, self.windows.columns
-        # In the pieces' order, whichever core finished first, so that a run repeats exactly.
-        total = functools.reduce(np.add, (shares[piece.start] for piece in self.pieces))
         return total.reshape(rows.window, columns.window, self.windows.channels, self.count)
 
     def _spread(self, filters: Array, grad: Array) -> Array:
@@ -156,7 +150,9 @@ class Unfolding:
 
     def input_gradient(self, filters: Array, grad: Array) -> Array:
         windows = self.windows
-        if self.thin and windows.batch < _ROWS:  # its additions run along the batch
+        # Thin additions run along the batch, so it stays whole if its unfolded windows fit.
+        unfolded = math.prod(windows.result_shape(self.width))
+        if self.thin and windows.batch < _ROWS and unfolded <= _LARGEST_WHOLE:
             return self._spread(filters, grad)
         shape = (windows.batch, windows.rows.size, windows.columns.size, windows.channels)
         return self._joined(lambda at: self._spread(filters, grad[at]), shape, grad)

@@ -17,6 +17,8 @@ _SWEPT_FROM = 8 * parallel.PIECE  # elements; a plan always gives so large a res
 def is_worth_sweeping(op: Operation) -> bool:
     if not (op.definition.elementwise and op.definition.accepts_out):
         return False
+    if not all(shapes.is_known(x.dims) for x in op.inputs):  # slabs would hide a misfit
+        return False
     output = op.outputs[0]
     return (shapes.size(output.dims) or 0) >= _SWEPT_FROM and output.dtype.kind != "O"
 
