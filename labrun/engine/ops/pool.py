@@ -122,6 +122,11 @@ def _before_bias(tensor: Tensor) -> tuple[Tensor, Tensor] | None:
     return (images, bias) if per_channel and shapes.is_known(images.dims) else None
 
 
+def _routed(images: Tensor, grad: Tensor, attrs: dict[str, Any]) -> Tensor:
+    """With a pooling of its own, as the program's may be fed. Otherwise a plan shares the two."""
+    return MaxPoolGrad.apply(images, MaxPool.apply(images, **attrs), grad, **attrs)
+
+
 class MaxPool(Pooling):
     signature = "input"
     kinds = REAL
@@ -134,7 +139,7 @@ class MaxPool(Pooling):
             np.fmax(out, lowest, out)
 
     def gradient(self, *grads: Any) -> Gradients:
-        return [MaxPoolGrad.apply(self.inputs[0], self.output, grads[0], **self.attrs)]
+        return [_routed(self.inputs[0], grads[0], self.attrs)]
 
     def simplify(self) -> Sequence[Tensor] | None:
         # pool(relu(x + bias)) -> relu(pool(x) + bias): the same values, from a quarter of the work
@@ -176,15 +181,10 @@ class MaxPoolGrad(Pooling):
     def gradient(self, *grads: Any) -> Gradients:
         return [None, None, MaxPoolGradGrad.apply(*self.inputs[:2], grads[0], **self.attrs)]
 
-    def _routed(self, images: Tensor, grad: Tensor) -> Tensor:
-        return MaxPoolGrad.apply(images, MaxPool.apply(images, **self.attrs), grad, **self.attrs)
-
     def simplify(self) -> Sequence[Tensor] | None:
         images, largest, grad = self.inputs
         if parts := _before_bias(images):  # a bias does not move a window's largest pixel
-            return [self._routed(parts[0], grad)]
-        if largest is not MaxPool.apply(images, **self.attrs):  # if fed, it may be anything
-            return [self._routed(images, grad)]
+            return [_routed(parts[0], grad, self.attrs)]
         pool = largest.op
         has_winners = isinstance(pool.definition, MaxPool) and len(pool.outputs) == 2
         # A kernel that is made as the run shows its shapes would need the images for theirs.
@@ -197,7 +197,7 @@ class MaxPoolGrad(Pooling):
         # relu_grad(route(g)) -> route(relu_grad(g))
         after_relu = isinstance(images.op.definition, Relu)
         if after_relu and type(consumer) is ReluGrad and consumer.inputs[1] is images:
-            return [self._routed(images.op.inputs[0], ReluGrad.apply(grad, largest))]
+            return [_routed(images.op.inputs[0], ReluGrad.apply(grad, largest), self.attrs)]
         # sum(route(g)) -> sum(g), for a bias
         dims = consumer.output.dims if isinstance(consumer, SumToShape) else None
         if dims is not None and len(dims) <= 1:

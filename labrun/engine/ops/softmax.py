@@ -95,7 +95,7 @@ class SoftmaxCrossEntropyWithLogits(CrossEntropy):
         try:
             dims = shapes.with_rank(shapes.broadcast(logits, labels), 2, "logits")
         except ValueError:
-            if not self.is_planned and not (shapes.is_known(logits) and shapes.is_known(labels)):
+            if not self.is_planned and any(not x or x[0] is None for x in (logits, labels)):
                 return [(self.dtype, (None,)), (self.dtype, (None, None))]  # it fails if it is run
             raise ValueError(
                 f"Expected logits and labels of one shape, [batch, classes]; found "

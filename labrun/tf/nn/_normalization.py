@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from labrun.engine import dtypes
 from labrun.engine.graph import Tensor, name_scope
 from labrun.engine.opdef import convert_to_tensor
 from labrun.engine.ops.arithmetic import maximum, multiply, square, squared_difference
-from labrun.engine.ops.cast import cast
+from labrun.engine.ops.cast import cast, to_float
 from labrun.engine.ops.create import constant
 from labrun.engine.ops.functions import rsqrt
 from labrun.engine.ops.normalization import FusedBatchNormV3
@@ -83,6 +84,12 @@ def fused_batch_norm(
     if any((given is None) != bool(is_training) for given in (mean, variance)):
         raise ValueError("Give mean and variance when is_training is False, and only then.")
     x = convert_to_tensor(x, name="input")
+    if x.dtype.base_dtype is dtypes.float16:  # its sums would overflow
+        kept = convert_to_tensor(scale).dtype
+        wide = [v if v is None else to_float(v) for v in (x, scale, offset, mean, variance)]
+        arguments: list[Any] = [*wide, epsilon, data_format, is_training, name]
+        y, *batch = fused_batch_norm(*arguments)
+        return cast(y, x.dtype), cast(batch[0], kept), cast(batch[1], kept)
     moving = [constant([], x.dtype) if given is None else given for given in (mean, variance)]
     attrs: dict[str, Any] = {"epsilon": max(float(epsilon), _SMALLEST_EPSILON)}
     outputs: list[Tensor] = []
