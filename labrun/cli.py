@@ -12,11 +12,12 @@ import click
 
 from labrun import __version__
 from labrun.commands import ctrl_c
-from labrun.commands.arguments import Folder, complete_lab, complete_target, names_a_file
+from labrun.commands.arguments import File, Folder, complete_lab, complete_target, names_a_file
 from labrun.render.plain import printable, remark
+from labrun.runner.pipes import discard_the_rest, reader_has_left
 
 FOLDER = Folder()
-FILE = click.Path(dir_okay=False, path_type=Path)
+FILE = File()
 COURSE: dict[str, Any] = {"type": FOLDER, "metavar": "DIR", "help": "A teacher's own course."}
 LANG: dict[str, Any] = {
     "type": click.Choice(["en", "zh"]),
@@ -45,6 +46,10 @@ class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)  # in the order in which a student meets them
 
+    def main(self, *args: Any, **options: Any) -> Any:
+        # On Windows click would expand *, ~ and $NAME even in quotes, in a program's arguments too.
+        return super().main(*args, windows_expand_args=False, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with ctrl_c.never_lost():
@@ -61,9 +66,10 @@ class Commands(click.Group):
                 raise
             remark(f"Error: {error.message}")  # it quotes a name with control characters
             ctx.exit(error.exit_code)
-        except BrokenPipeError:
-            raise  # click ends quietly
         except OSError as error:
+            if reader_has_left(error, sys.stdout):
+                discard_the_rest(sys.stdout)
+                ctx.exit(1)
             raise click.ClickException(str(error)) from error
 
 

@@ -31,7 +31,17 @@ def refuse_stray_quotes(folder: str) -> None:
         )
 
 
-class Folder(click.Path):
+class _Place(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)  # Windows' shells leave ~
+
+
+class File(_Place):
+    def __init__(self) -> None:
+        super().__init__(dir_okay=False, path_type=Path)
+
+
+class Folder(_Place):
     def __init__(self) -> None:
         super().__init__(file_okay=False, path_type=Path)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import errno
 import io
 import os
 import sys
@@ -11,6 +12,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TextIO
 
 from labrun.runner.patches import replaced
+from labrun.runner.pipes import discard_the_rest, reader_has_left
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -78,11 +80,12 @@ class Output(io.RawIOBase):
         try:
             console.buffer.write(data)
             console.buffer.flush()
-        except BrokenPipeError:
-            # Otherwise Python complains once more when it flushes at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), console.fileno())
+        except OSError as error:
+            if not reader_has_left(error, console):
+                raise
+            discard_the_rest(console)
             self.reader_left = True
-            raise
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
 
     def writable(self) -> bool:
         return True

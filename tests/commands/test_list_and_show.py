@@ -1,6 +1,5 @@
 import json
 import os
-import sys
 
 import pytest
 
@@ -43,7 +42,6 @@ def test_a_course_is_chosen_by_option_before_variable(tmp_path):
     assert "Multiply" in labrun("list", "--course", course, cwd=tmp_path, LABRUN_COURSE="x").stdout
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a closed pipe is another error there")
 def test_a_reader_that_leaves_gets_no_complaint(tmp_path):
     reader, writer = os.pipe()
     os.close(reader)
