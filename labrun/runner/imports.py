@@ -15,6 +15,7 @@ from types import ModuleType
 from labrun.runner.patches import replaced
 
 _TENSORFLOW = re.compile(r"tensorflow(\.compat\.v1)*(?=\.|$)")
+_FOR_WORKERS = str(Path(__file__).with_name("for_workers"))
 
 
 class TensorFlowFinder:
@@ -86,7 +87,7 @@ def program_imports(folder: Path) -> Iterator[None]:
 
     loaded = set(sys.modules)
     try:
-        with tensorflow_served(), replaced(sys, path=[str(folder), *sys.path]):
+        with tensorflow_served(), replaced(sys, path=[str(folder), _FOR_WORKERS, *sys.path]):
             yield
     finally:
         for name in set(sys.modules) - loaded:
