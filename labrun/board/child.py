@@ -14,6 +14,7 @@ from collections import deque
 from pathlib import Path
 
 PROGRAMS = Path(__file__).with_name("programs")
+_END_OF_OUTPUT = "\x04"  # the line by which a child that lives on says that no more will come
 
 
 class ChildError(Exception):
@@ -25,8 +26,9 @@ class Child:
 
     def __init__(self, program: str, *arguments: str) -> None:
         # -P keeps the current folder off sys.path: it may hold a student's tensorboard.py.
+        # Without UTF-8 mode, a child on Windows would answer in the locale's code page.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", str(PROGRAMS / program), *arguments],
+            [sys.executable, "-P", "-X", "utf8", str(PROGRAMS / program), *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -44,7 +46,8 @@ class Child:
         assert self._process.stdout
         with self._process.stdout as output:
             for line in output:
-                self._lines.put(line.strip())
+                if text := line.strip():
+                    self._lines.put(None if text == _END_OF_OUTPUT else text)
         self._lines.put(None)
 
     def send(self, line: str) -> None:

@@ -11,7 +11,8 @@ from tests.board.support import BROWSER, eventually, needs_browser, needs_signal
 
 
 def test_a_program_that_is_no_browser_is_named():
-    with Browser(sys.executable) as browser, pytest.raises(BrowserError, match="did not start"):
+    its_words = r"(?s)did not start.*--headless"  # not a wait that ran out
+    with Browser(sys.executable) as browser, pytest.raises(BrowserError, match=its_words):
         browser.visit("about:blank")
 
 

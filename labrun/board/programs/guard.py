@@ -6,6 +6,7 @@ A browser does not notice that whoever started it has gone, so this program noti
 """
 
 import contextlib
+import itertools
 import os
 import subprocess
 import sys
@@ -13,14 +14,15 @@ import tempfile
 import threading
 from typing import IO
 
+END_OF_OUTPUT = b"\n\x04\n"
+
 
 def pass_on(output: IO[bytes]) -> None:
     """Returns when the last of the browser's processes has ended, since they share the pipe."""
-    for line in output:
+    # Closing our output would not tell labrun: on Windows, a venv's launcher holds it open too.
+    for line in itertools.chain(output, [END_OF_OUTPUT]):
         with contextlib.suppress(OSError):  # labrun has gone
             os.write(1, line)
-    os.close(1)
-    os.close(2)
 
 
 def main() -> None:
