@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from labrun.course.catalog import Course
 from labrun.course.execution import Execution
 from labrun.course.language import choose_language
 from labrun.course.targets import Target, file_target, lab_target, student_target
+from labrun.formats.files import check_writable, name_advice
 from labrun.render.plain import note, printable
 from labrun.render.report.files import save
 from labrun.render.report.page import Page
@@ -114,9 +114,11 @@ def _writable(path: Path) -> Path:
     """Find out before a long run, and before the program can change the working directory."""
     if path.suffix.lower() not in (".html", ".htm", ".pdf"):
         raise click.UsageError(f"The report's name must end in .html or .pdf, not {path.name!r}.")
+    if advice := name_advice(path):
+        raise click.UsageError(f"{advice} Choose another name for the report.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.parent).close()
+        check_writable(str(path.parent))
     except OSError as error:
         raise click.ClickException(
             f"Cannot write in {path.parent.absolute()}: {error.strerror}. Choose a place with -o."

@@ -56,6 +56,18 @@ _SLIPS = [
         "a variable, run sess.run(v[0].assign(3)).",
     ),
     (
+        r"'(gbk|charmap|cp9\d\d)' codec can't (de|en)code",
+        r"^(?!.*(\.(de|en)code\(|encoding))",
+        "Unless told otherwise, open() takes the system's encoding, which on Windows is seldom "
+        "UTF-8. Name the file's own: open(path, encoding='utf-8').",
+    ),
+    (
+        r"\[WinError 32\]",
+        "",
+        "Windows cannot delete or rename a file that is open. Close it first. A FileWriter keeps "
+        "files open in its own folder and under labrun's logs, until writer.close().",
+    ),
+    (
         r"'TensorShape' object is not callable",
         "",
         "Write x.shape without brackets, or x.get_shape() with them.",

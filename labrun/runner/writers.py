@@ -10,6 +10,7 @@ from pathlib import Path, PureWindowsPath
 from labrun.engine.errors import DataLossError
 from labrun.engine.graph import Graph
 from labrun.events import PROJECTOR_CONFIG, read_events
+from labrun.formats.files import name_advice
 from labrun.formats.foreign import is_foreign
 from labrun.formats.records import frame
 from labrun.runner.logs import LogsError, RunFolder, safe_name
@@ -105,6 +106,8 @@ class Writers:
         if required:
             where = short_path(copy)
             self._note(f"{logdir} is not a folder of this computer, so its logs are in {where}")
+            if advice := name_advice(logdir):
+                self._note(advice)
         return copy
 
 

@@ -21,7 +21,7 @@ from pathlib import Path
 
 from labrun.engine import dtypes
 from labrun.formats.checkpoint import layout, table, tensors
-from labrun.formats.files import draft_of, force_to_disk, os_errors, write_whole
+from labrun.formats.files import draft_of, force_to_disk, os_errors, patiently, write_whole
 
 
 def write(prefix: str, values: Mapping[str, tensors.Array]) -> None:
@@ -36,7 +36,7 @@ def write(prefix: str, values: Mapping[str, tensors.Array]) -> None:
                 _duplicate(draft, layout.data_path(prefix, 0, 2))
                 Path(layout.data_path(prefix, 1, 2)).touch()
                 write_whole(index, _index(entries, shards=2), forced=True)
-        os.replace(draft, data)
+        patiently(os.replace, draft, data)
         write_whole(index, _index(entries, shards=1), forced=replacing)
         if replacing:
             _remove_files([path for path in layout.data_files(prefix) if not _same(path, data)])
@@ -95,7 +95,7 @@ def _duplicate(source: str, target: str) -> None:
         except OSError:  # USB sticks have no hard links
             shutil.copyfile(source, draft)
             force_to_disk(draft)
-        os.replace(draft, target)
+        patiently(os.replace, draft, target)
 
 
 def _same(path: str, other: str) -> bool:
@@ -105,4 +105,4 @@ def _same(path: str, other: str) -> bool:
 def _remove_files(paths: list[str]) -> None:
     for path in paths:
         with suppress(FileNotFoundError):
-            os.remove(path)
+            patiently(os.remove, path)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from labrun.formats.checkpoint import layout, state, writer
-from labrun.formats.files import AnyPath, os_errors
+from labrun.formats.files import AnyPath, os_errors, patiently
 from labrun.tf._platform import logger
 
 
@@ -44,7 +44,7 @@ def get_checkpoint_mtimes(checkpoint_prefixes: Iterable[str]) -> list[float]:
 def remove_checkpoint(checkpoint_prefix: str, *, meta_graph_suffix: str = "meta") -> None:
     writer.remove(checkpoint_prefix)
     with os_errors(checkpoint_prefix), suppress(FileNotFoundError):
-        os.remove(f"{checkpoint_prefix}.{meta_graph_suffix}")
+        patiently(os.remove, f"{checkpoint_prefix}.{meta_graph_suffix}")
 
 
 def generate_checkpoint_state_proto(

@@ -15,7 +15,7 @@ from labrun.engine.graph import get_default_graph
 from labrun.engine.session import Session
 from labrun.formats.checkpoint import layout, state, writer
 from labrun.formats.checkpoint.reader import explain_absence
-from labrun.formats.files import AnyPath
+from labrun.formats.files import AnyPath, name_advice
 from labrun.formats.foreign import is_foreign
 from labrun.tf._core.variables import Variable
 from labrun.tf._graph_files.meta import export_meta_graph
@@ -230,6 +230,8 @@ def _check_destination(prefix: str, state_name: str) -> None:
             ValueError(f"{prefix} is the name of the file that lists a folder's checkpoints."),
             f"Save under another name, such as {os.path.join(prefix, 'model')!r}.",
         )
+    if advice := name_advice(prefix):
+        raise advised(ValueError(f"Cannot save to {prefix!r}."), advice)
     if is_foreign(os.path.dirname(prefix) or prefix):
         raise advised(
             ValueError(f"Cannot save to {prefix}: that path belongs to another computer."),
