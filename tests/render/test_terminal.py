@@ -5,6 +5,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from rich.console import Console
 
 from labrun.course.targets import Program
 from labrun.events import Curve
@@ -53,3 +54,9 @@ def test_the_progress_bar_shows_the_step_and_the_latest_loss(monkeypatch):
     with progress_bar("en")(Program(Path("a.py"), part), SimpleNamespace(steps=350, loss=0.125)):
         pass
     assert "step 350/701  loss 0.125" in terminal.getvalue()
+
+
+@pytest.mark.parametrize(("is_terminal", "tick"), [(True, "+ "), (False, "✓ ")])
+def test_only_the_old_windows_console_is_drawn_in_ascii(is_terminal, tick):
+    console = Console(file=io.StringIO(), legacy_windows=True, force_terminal=is_terminal)
+    assert Sheet("en", console).mark(True).plain == tick

@@ -34,7 +34,9 @@ class Sheet:
         self.inner = self.width - MARGIN
         """The width that is left beside the margin."""
         # The old Windows console has no tick, and in Chinese draws box lines two columns wide.
-        self._ascii = self.console.options.ascii_only or self.console.legacy_windows
+        # rich takes any pipe on Windows for that console, such as an editor's output pane.
+        old_console = self.console.legacy_windows and self.console.is_terminal
+        self._ascii = self.console.options.ascii_only or old_console
 
     def say(self, text: Text, style: str = "") -> Line:
         return line(text(self.language), style)
