@@ -119,8 +119,14 @@ def test_the_browser_opens_only_from_a_terminal(tmp_path, monkeypatch, terminal,
     assert len(opened) == opens
 
 
-@needs_signals
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param("SIGINT", marks=needs_signals),
+        "SIGTERM",  # on Windows, what the Task Manager does
+        pytest.param("SIGKILL", marks=needs_signals),
+    ],
+)
 def test_no_tensorboard_outlives_labrun(tmp_path, name):
     make_run(tmp_path, "4-1", [1])
     with serving("board", cwd=tmp_path) as (process, url, _):

@@ -1,9 +1,8 @@
 """`new` and `check`, as a student uses them."""
 
 import json
+import signal
 import sys
-
-import pytest
 
 from tests.commands.process import labrun, start_labrun
 from tests.course.answers import edited_solution
@@ -72,7 +71,6 @@ def test_the_course_in_the_teachers_page_works(tmp_path):
     assert labrun("check", "1-1", cwd=tmp_path, **course).returncode == 0
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process there")
 def test_watch_checks_again_on_each_save(tmp_path):
     def read_until(stream, text):
         assert any(text in line for line in stream)
@@ -88,8 +86,9 @@ def test_watch_checks_again_on_each_save(tmp_path):
             answer.write_text(edited_solution("3-4.2"), encoding="utf-8")
             read_until(process.stdout, b"1 of 1 checks passed")
         finally:
-            process.send_signal(2)
-        assert process.wait(30) == 130
+            # On Windows, Ctrl-C cannot be sent to one process.
+            process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
+        assert process.wait(30) == (1 if sys.platform == "win32" else 130)
 
 
 def test_a_starter_needs_no_lab_number(tmp_path):

@@ -1,5 +1,6 @@
 """Run small programs in the current folder, in this process or through the command."""
 
+import os
 import subprocess
 from pathlib import Path
 from textwrap import dedent
@@ -34,7 +35,8 @@ def succeed(text, name="lab.py", **options):
 
 def start(*args, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-    return subprocess.Popen([*COMMAND, *map(str, args)], **{**pipes, **options})
+    env = os.environ | {"PYTHONIOENCODING": "utf-8"}  # on Windows a pipe has the code page
+    return subprocess.Popen([*COMMAND, *map(str, args)], **{**pipes, "env": env, **options})
 
 
 def command(*args, **options):

@@ -119,7 +119,8 @@ def test_long_output_keeps_both_ends():
     record = succeed("for n in range(30000): print(str(n).ljust(99))")
     assert record.stdout.startswith("0 ")
     assert record.stdout.split()[-1] == "29999"
-    assert "2,000,000 bytes left out" in record.stdout
+    left_out = 30000 * (99 + len(os.linesep)) - 1_000_000
+    assert f"{left_out:,} bytes left out" in record.stdout
     assert len(record.stdout) < 2 * KEPT_BYTES + 100
 
 
