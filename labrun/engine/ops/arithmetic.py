@@ -182,7 +182,7 @@ class TruncateDiv(Division):
 
 class TruncateMod(Division):
     function, kinds = np.fmod, SIGNED_REAL
-    by_zero = functools.partial(InternalError, None, None)
+    by_zero = staticmethod(functools.partial(InternalError, None, None))
 
 
 class DivNoNan(Binary):
