@@ -50,10 +50,11 @@ class Unfolding:
         work = pixels * self.width * count  # for each image
         if not work or (joined and self.thin and batch * pixels * (held + count) <= _LARGEST_PIECE):
             return max(batch, 1)  # joining thin pieces would take as long as making them
-        wanted = max(_ROWS // width, _WORTH_SHARING // work)
         if self.thin:  # each numpy call must be long, or the cores wait for the interpreter
-            wanted = min(8 * parallel.PIECE // (pixels * count), batch // 2)
-        if batch * work > 16 * _WORTH_SHARING:
+            wanted = 8 * parallel.PIECE // (pixels * count)
+        else:
+            wanted = max(_ROWS // width, _WORTH_SHARING // work)
+        if self.thin or batch * work > 16 * _WORTH_SHARING:  # worth two cores
             wanted = min(wanted, batch // 2)
         return max(min(wanted, _LARGEST_PIECE // (pixels * held)), 1)
 
@@ -66,9 +67,11 @@ class Unfolding:
 
     def _copied(self, view: Array) -> Array:
         copy = memory.empty(view.shape, view.dtype)
-        parts = parallel.pieces(len(view), math.prod(view.shape[1:]), 2 * parallel.PIECE)
-        shared = parts if len(self.pieces) == 1 else [slice(None)]
-        parallel.for_each(lambda part: memory.copy_into(copy[part], view[part]), shared)
+        if len(self.pieces) > 1:  # the other cores have pieces of their own
+            memory.copy_into(copy, view)
+        else:
+            parts = parallel.pieces(len(view), math.prod(view.shape[1:]), 2 * parallel.PIECE)
+            parallel.for_each(lambda part: memory.copy_into(copy[part], view[part]), parts)
         return copy
 
     def _unfolded(self, images: Array) -> Array:

@@ -166,7 +166,7 @@ def resize_images(
         raise ValueError(f"Expected a member of tf.image.ResizeMethod, found {method!r}.")
     with name_scope(name, "resize", [images, size]):
         x = convert_to_tensor(images, name="images")
-        known_rank(x)
+        known_rank(x)  # unlike the other image functions, it does not assume one image
         x, size = _images(x), convert_to_tensor(size, dtypes.int32, "size")
         if preserve_aspect_ratio:
             old = cast(_area(x), dtypes.float32)
