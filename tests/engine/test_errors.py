@@ -163,3 +163,10 @@ def test_flat_images_are_told_how_to_reshape(session):
 def test_advice_survives_an_error_found_while_planning(session):
     summary = tf.summary.scalar("loss", tf.ones([3]))
     assert "reduce_mean" in told(tf.errors.InvalidArgumentError, summary.eval)
+
+
+def test_labels_of_other_classes_than_the_logits_are_told_what_to_change(session):
+    x, y = tf.placeholder(tf.float32, [None, 3]), tf.placeholder(tf.float32, [None, 2])
+    loss = tf.nn.softmax_cross_entropy_with_logits(labels=y, logits=x)
+    message = told(tf.errors.InvalidArgumentError, lambda: loss.eval({x: [[0] * 3], y: [[0] * 2]}))
+    assert "[1, 3] and [1, 2]" in message and "one unit for each class" in message

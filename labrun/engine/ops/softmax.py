@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from labrun.engine import shapes
+from labrun.engine.errors import advised
 from labrun.engine.graph import Tensor
 from labrun.engine.opdef import FLOAT, Gradients, Kernel, OpDef, Spec
 from labrun.engine.ops.broadcast import sum_like
@@ -97,9 +98,12 @@ class SoftmaxCrossEntropyWithLogits(CrossEntropy):
         except ValueError:
             if not self.is_planned and any(not x or x[0] is None for x in (logits, labels)):
                 return [(self.dtype, (None,)), (self.dtype, (None, None))]  # it fails if it is run
-            raise ValueError(
-                f"Expected logits and labels of one shape, [batch, classes]; found "
-                f"{shapes.show(logits)} and {shapes.show(labels)}."
+            raise advised(
+                ValueError(
+                    f"Expected logits and labels of one shape, [batch, classes]; found "
+                    f"{shapes.show(logits)} and {shapes.show(labels)}."
+                ),
+                "Give the last layer one unit for each class, and each example one one-hot label.",
             ) from None
         return [(self.dtype, dims[:1]), (self.dtype, dims)]
 
